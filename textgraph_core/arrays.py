@@ -1,0 +1,21 @@
+"""Array types and two idioms for ragged data."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each run starts, then the total: [2, 0, 3] gives [0, 2, 2, 5]."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def rank_within(sorted_groups: Ints) -> Ints:
+    """Each item's place in its group: [4, 4, 7, 7, 7] gives [0, 1, 0, 1, 2]."""
+    starts = offsets_of(np.bincount(sorted_groups))
+    return np.arange(len(sorted_groups)) - starts[sorted_groups]

@@ -1,0 +1,77 @@
+"""The k-nearest-neighbour graph over a document's distinct words."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import isqrt
+
+import numpy as np
+from scipy import sparse
+
+from textgraph_core.arrays import Floats, Ints, offsets_of
+from textgraph_core.builders.graph import Edges, Nodes
+from textgraph_core.text.vocabulary import Documents
+
+PASSAGE_TOKENS = 5
+# Similarities are computed for this many words at a time, so no words-by-words array is ever whole.
+BLOCK_WORDS = 512
+# Cosines are compared at this resolution, so that rounding noise never decides between equals.
+RESOLUTION = 1e-5
+
+
+def automatic_k(words: int) -> int:
+    return max(3, min(7, isqrt(words)))
+
+
+def knn_edges(documents: Documents, nodes: Nodes, k: int, similarity: str) -> Edges:
+    """Link each word to its `k` most similar words in its document; k = 0 means automatic.
+
+    An edge exists when either end picks the other. Ties go to the word that occurs first.
+    """
+    parts = []
+    bounds = offsets_of(np.bincount(nodes.document, minlength=len(documents)))
+    for document, (first, last) in enumerate(pairwise(bounds.tolist())):
+        size = last - first
+        if size < 2:
+            continue
+        if similarity == "meaning":
+            profiles = documents.vectors[nodes.word[first:last]]
+        else:
+            start, end = documents.offsets[document : document + 2]
+            idf = documents.idf[nodes.word[first:last]]
+            profiles = _passage_profiles(nodes.of_token[start:end] - first, idf)
+        neighbours = min(k or automatic_k(size), size - 1)
+        parts += _nearest(profiles, neighbours, first)
+    return Edges.join(parts).simplified()
+
+
+def _passage_profiles(node_of_token: Ints, idf: Floats) -> sparse.csr_array:
+    """(words, passages) TF-IDF over overlapping passages, each row at length 1."""
+    positions = np.arange(len(node_of_token))
+    # Passages may overhang the ends, so that every token is in equally many.
+    passage = (positions[:, None] + np.arange(PASSAGE_TOKENS)).ravel()
+    word = np.repeat(node_of_token, PASSAGE_TOKENS)
+    # Scaling each passage is what lets IDF matter: a constant per word would cancel in a cosine.
+    values = idf[word] / np.sqrt(np.bincount(passage, weights=idf[word] ** 2))[passage]
+    profiles = sparse.csr_array((values, (word, passage)))
+    return sparse.diags_array(1 / np.sqrt((profiles * profiles).sum(axis=1))) @ profiles
+
+
+def _nearest(profiles: Floats | sparse.csr_array, k: int, first_node: int) -> Iterator[Edges]:
+    size = profiles.shape[0]
+    for start in range(0, size, BLOCK_WORDS):
+        cosines = profiles[start : start + BLOCK_WORDS] @ profiles.T
+        if not isinstance(cosines, np.ndarray):
+            cosines = cosines.toarray()
+        rows = np.arange(len(cosines))
+        ranking = np.rint(cosines / RESOLUTION)
+        ranking[rows, start + rows] = -np.inf
+        picks = np.empty((k, len(rows)), dtype=np.int64)
+        for pick in picks:
+            pick[:] = ranking.argmax(axis=1)  # the first of equals
+            ranking[rows, pick] = -np.inf
+        yield Edges(
+            source=np.tile(first_node + start + rows, k),
+            target=first_node + picks.ravel(),
+            weight=cosines[rows, picks].ravel().clip(0, 1).astype(np.float32),
+            level=np.repeat(np.arange(1, k + 1), len(rows)),
+        )

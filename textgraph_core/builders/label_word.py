@@ -1,0 +1,58 @@
+"""PDGCN's label-word graph, kept as its factor Q: the adjacency A = QQᵀ is never built.
+
+N words, L labels. Equation numbers are the paper's.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from textgraph_core.arrays import Floats, Ints
+from textgraph_core.text.statistics import positive_pmi, unit_rows
+
+# Unknown words are estimated this many at a time, to bound the size of U.
+BLOCK_WORDS = 2000
+
+
+def label_totals(matrix: sparse.csr_array, targets: Ints, labels: int) -> Floats:
+    """(N, L) the columns of a document-by-word matrix, summed over each label's documents."""
+    ones = np.ones(len(targets), dtype=np.float32)
+    member = sparse.csr_array((ones, (np.arange(len(targets)), targets)), (len(targets), labels))
+    return np.ascontiguousarray((matrix.T @ member).toarray())
+
+
+def label_distribution(counts: Floats, smoothing: float = 0.0) -> Floats:
+    """(N, L) eq. 6: P[w, y], the share of the training documents holding w that have label y.
+
+    `smoothing` adds that many imagined documents, spread as the labels are. A word that training
+    never saw has a row of zeros.
+    """
+    documents = counts.sum(axis=1, keepdims=True)
+    prior = counts.sum(axis=0) / max(counts.sum(), 1)
+    smoothed = (counts + smoothing * prior) / np.maximum(documents + smoothing, 1e-12)
+    return (smoothed * (documents > 0)).astype(np.float32)
+
+
+def with_unknown_words(distribution: Floats, occurs: sparse.csr_array) -> Floats:
+    """Eq. 3-5 and 7: fill P's empty rows with U · P_known, where U is PMI over documents.
+
+    `occurs` is (documents, N), 1 where a word occurs, over labelled and unlabelled texts.
+    """
+    frequency = occurs.sum(axis=0)
+    unknown = np.flatnonzero((distribution.sum(axis=1) == 0) & (frequency > 0))
+    by_word = occurs.T.tocsr()
+    estimated = distribution.copy()
+    for start in range(0, len(unknown), BLOCK_WORDS):
+        block = unknown[start : start + BLOCK_WORDS]
+        pmi = positive_pmi(by_word[block] @ occurs, frequency[block], frequency, occurs.shape[0])
+        estimate = pmi @ distribution
+        estimated[block] = estimate / np.maximum(estimate.sum(axis=1, keepdims=True), 1e-12)
+    return estimated
+
+
+def edge_factor(distribution: Floats) -> Floats:
+    """(N + L, L) eq. 9-14: Q, the rows of [P; I] at length 1.
+
+    In A = QQᵀ, a word-word edge is a cosine, a word-label edge is Q's own entry, and the
+    label-label block is I.
+    """
+    return unit_rows(np.vstack([distribution, np.eye(distribution.shape[1], dtype=np.float32)]))

@@ -1,0 +1,1 @@
+"""From text to numbers: tokens, vocabulary and word vectors."""

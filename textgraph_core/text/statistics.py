@@ -1,0 +1,74 @@
+"""TF-IDF and pointwise mutual information over sparse counts."""
+
+import zlib
+
+import numpy as np
+from scipy import sparse
+
+from textgraph_core.arrays import Floats, Ints
+from textgraph_core.text.vocabulary import UNKNOWN, Documents
+
+PROFILE_WIDTH = 8192
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    """Each row at length 1; a row of zeros stays zero."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+
+
+def unit_within(values: Floats, groups: Ints) -> Floats:
+    """`values`, scaled so that each group has length 1."""
+    lengths = np.sqrt(np.bincount(groups, weights=values**2))
+    return (values / np.maximum(lengths, 1e-12)[groups]).astype(np.float32)
+
+
+def sublinear_tfidf(counts: Floats, idf: Floats, documents: Ints) -> Floats:
+    """(1 + ln count) · idf for each entry, at length 1 in each document."""
+    return unit_within((1 + np.log(counts)) * idf, documents)
+
+
+def tfidf_matrix(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
+    """`sublinear_tfidf` of a document-by-word matrix."""
+    entries = counts.tocoo()
+    weights = sublinear_tfidf(entries.data, idf[entries.col], entries.row)
+    return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def positive_pmi(
+    together: sparse.csr_array, row_counts: Floats, column_counts: Floats, total: float
+) -> sparse.csr_array:
+    """max(0, ln(p(i, j) / (p(i) p(j)))) from joint counts, single counts and their total."""
+    expected = np.repeat((row_counts / total).astype(np.float32), np.diff(together.indptr))
+    expected *= column_counts.astype(np.float32)[together.indices]
+    result = together.astype(np.float32, copy=True)
+    result.data = np.log(result.data / expected).clip(min=0)
+    result.eliminate_zeros()
+    return result
+
+
+def neighbour_pmi(documents: Documents, vocabulary_size: int, window: int) -> sparse.csr_array:
+    """(N, N) sparse positive PMI of known words that stand fewer than `window` positions apart."""
+    ids, document = documents.word_ids[documents.tokens].astype(np.int32), documents.token_document
+    together = sparse.csr_array((vocabulary_size, vocabulary_size), dtype=np.float32)
+    for gap in range(1, window):
+        left, right = ids[:-gap], ids[gap:]
+        near = (document[:-gap] == document[gap:]) & (left != UNKNOWN) & (right != UNKNOWN)
+        pairs = (np.ones(near.sum(), dtype=np.float32), (left[near], right[near]))
+        together += sparse.csr_array(pairs, shape=together.shape)
+    together += together.T
+    totals = together.sum(axis=1)
+    return positive_pmi(together, totals, totals, max(totals.sum(), 1))
+
+
+def word_profiles(documents: Documents) -> Floats:
+    """(M, PROFILE_WIDTH + D) at length 1: each document's TF-IDF, beside its mean word vector.
+
+    Words are hashed, so those that no training saw count too.
+    """
+    tfidf = tfidf_matrix(documents.counts(), documents.idf).tocoo()
+    hashes = np.array(
+        [zlib.crc32(documents.words[word].encode()) for word in tfidf.col], dtype=np.int64
+    )
+    hashed = np.zeros((len(documents), PROFILE_WIDTH), dtype=np.float32)
+    np.add.at(hashed, (tfidf.row, hashes % PROFILE_WIDTH), tfidf.data)
+    return unit_rows(np.hstack([hashed, unit_rows(tfidf.tocsr() @ documents.vectors)]))

@@ -1,0 +1,74 @@
+"""Word vectors as a run stores them: enough to embed any text with no network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from textgraph_core.arrays import Floats, Ints, offsets_of
+from textgraph_core.text.statistics import unit_rows
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """A table of whole words, or of word pieces that are averaged.
+
+    The rule for unseen words: from their pieces if the table has pieces, otherwise all zeros.
+    """
+
+    source: str
+    entries: list[str]  # (V,)
+    table: Ints  # (V, D) int8: a quarter of float32's size
+    scales: Floats  # (V,) turn a row of `table` back into floats
+    pieces: bool
+
+    @staticmethod
+    def pack(
+        source: str, entries: list[str], table: Floats, *, pieces: bool = False
+    ) -> "WordVectors":
+        scales = (np.abs(table).max(axis=1, initial=1e-12) / 127).astype(np.float32)
+        rounded = np.ascontiguousarray(np.rint(table / scales[:, None]), dtype=np.int8)
+        return WordVectors(source, entries, rounded, scales, pieces)
+
+    @property
+    def width(self) -> int:
+        return int(self.table.shape[1])
+
+    def lookup(self, words: Sequence[str]) -> Floats:
+        """(len(words), D) vectors of length 1, or zeros for a word that the table cannot cover."""
+        rows = self.rows_of(words)
+        used, columns = np.unique(np.fromiter(chain(*rows), np.int64), return_inverse=True)
+        starts = offsets_of(np.array([len(row) for row in rows], dtype=np.int64))
+        parts = sparse.csr_array(
+            (self.scales[used][columns], columns, starts), (len(rows), len(used))
+        )
+        return unit_rows(parts @ self.table[used].astype(np.float32))
+
+    def rows_of(self, words: Sequence[str]) -> list[list[int]]:
+        """The table rows that make up each word; none if it is not covered."""
+        if not self.pieces:
+            return [[self._places[word]] if word in self._places else [] for word in words]
+        unknown = self._places["[UNK]"]
+        splits = (encoding.ids for encoding in self._tokenizer.encode_batch(list(words)))
+        return [[] if unknown in ids else ids for ids in splits]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For joblib's workers: a compiled tokenizer cannot be pickled, and is soon rebuilt."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {entry: place for place, entry in enumerate(self.entries)}
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+        tokenizer = Tokenizer(models.WordPiece(self._places, unk_token="[UNK]"))
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        return tokenizer.compile()
