@@ -1,0 +1,1 @@
+"""From files to a Dataset: reading, columns, splits, checks, edits and the catalogue."""

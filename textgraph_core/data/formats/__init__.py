@@ -1,0 +1,1 @@
+"""One reader for each kind of file. Each returns a Table of strings."""

@@ -1,0 +1,83 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import clevercsv
+
+from textgraph_core.data import limits
+from textgraph_core.data.formats.grid import Row, grid_table
+from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.errors import TextGraphError
+
+DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+SAMPLE_LINES = 150
+SAMPLE_LINE_LENGTH = 10_000
+_QUOTED_CELL = re.compile(r'"(?<![^\n,;\t|]")(?:[^"]++|"")*+"(?![^\n,;\t|])')
+
+csv.field_size_limit(limits.UNPACKED_BYTES)
+
+
+def read_delimited(text: str, options: ReadOptions) -> Table:
+    if options.delimiter is not None and len(options.delimiter) > 1:
+        raise TextGraphError("The delimiter must be one character.")
+    candidates = list(DELIMITERS) if options.delimiter is None else [options.delimiter]
+    dialect = clevercsv.Detector().detect(_sample(text), delimiters=candidates)
+    if dialect is None and options.delimiter is None:
+        raise TextGraphError(
+            "It is unclear what separates this file's columns. Choose the delimiter."
+        )
+    delimiter = options.delimiter if options.delimiter is not None else dialect.delimiter
+    quoted = dialect is None or dialect.quotechar == '"'
+    rules = {
+        "delimiter": delimiter or "\0",
+        "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        "escapechar": "\\" if dialect and dialect.escapechar == "\\" and quoted else None,
+        "skipinitialspace": quoted,
+    }
+    table = grid_table(list(_records(text, rules)), options.header, delimiter)
+    table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or "none")
+    return table
+
+
+def _sample(text: str) -> str:
+    """The first lines, and the first later ones with a quotation mark.
+
+    The detector favours whichever reading gives more rows, so cells that span lines are folded.
+    """
+
+    def folded(cell: re.Match[str]) -> str:
+        # A tab on every line means rows of a file without quoting, between two stray marks.
+        is_text = not all("\t" in line for line in cell[0].split("\n")[1:])
+        return '"…"' if is_text else cell[0]
+
+    lines = _QUOTED_CELL.sub(folded, text).split("\n")
+    with_quotes = (line for line in lines[SAMPLE_LINES:] if '"' in line)
+    chosen = [*lines[:SAMPLE_LINES], *islice(with_quotes, SAMPLE_LINES)]
+    return "\n".join([line for line in chosen if len(line) < SAMPLE_LINE_LENGTH] or chosen[:3])
+
+
+def _records(text: str, rules: dict[str, Any]) -> Iterator[Row]:
+    lines = [line + "\n" for line in text.removesuffix("\n").split("\n")]
+    reader = csv.reader(lines, **rules)
+    first = 0
+    for number, cells in enumerate(reader):
+        limits.check(number, limits.ROWS, "The number of rows", "rows")
+        if reader.line_num - first > 1:
+            _check_quotes(lines[first : reader.line_num], first + 1, rules)
+        yield f"line {first + 1}", cells
+        first = reader.line_num
+
+
+def _check_quotes(lines: list[str], number: int, rules: dict[str, Any]) -> None:
+    """A stray quote would otherwise swallow the rows after it without a word."""
+    try:
+        next(csv.reader(lines, strict=True, **rules))
+    except csv.Error:
+        raise TextGraphError(
+            f"A quotation mark on line {number} opens a cell that is not closed properly, which "
+            f"would swallow {len(lines) - 1:,} more lines. Close or remove it."
+        ) from None

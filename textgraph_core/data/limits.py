@@ -1,0 +1,16 @@
+"""How large an input may be. docs/formats.md lists these, and .streamlit/config.toml repeats one."""
+
+from textgraph_core.errors import TextGraphError
+
+MEGABYTE = 1024 * 1024
+FILE_BYTES = 500 * MEGABYTE
+UNPACKED_BYTES = 1000 * MEGABYTE
+ROWS = 1_000_000
+LABELS = 1_000
+DOCUMENT_CHARACTERS = 1_000_000
+
+
+def check(amount: int, limit: int, subject: str, unit: str) -> None:
+    if amount > limit:
+        scale = MEGABYTE if unit == "MB" else 1
+        raise TextGraphError(f"{subject} is over the limit of {limit // scale:,} {unit}.")

@@ -1,0 +1,55 @@
+"""Stratified splits that depend on the texts alone: not on row order, a seed or a library."""
+
+import hashlib
+import re
+
+import numpy as np
+import pandas as pd
+
+TEST_SHARE = 0.2
+VALIDATION_SHARE = 0.1  # of what is left for training
+
+SPLIT_NAMES = {
+    **dict.fromkeys(["train", "training", "训练", "训练集"], "train"),
+    **dict.fromkeys(["validation", "valid", "val", "dev", "验证", "验证集"], "validation"),
+    **dict.fromkeys(["test", "testing", "eval", "evaluation", "holdout", "测试", "测试集"], "test"),
+}
+
+
+def split_in_name(name: str) -> str | None:
+    """The split that a file, folder or sheet is named after: "sst_dev.txt" is validation."""
+    splits = {SPLIT_NAMES.get(word) for word in re.findall(r"[^\W\d_]+", name.lower())} - {None}
+    return splits.pop() if len(splits) == 1 else None
+
+
+def copy_keys(texts: pd.Series) -> pd.Series:
+    """One key for all copies of a text, whatever their case and spacing."""
+    return texts.map(
+        lambda text: hashlib.sha256(" ".join(text.lower().split()).encode()).hexdigest()[:20]
+    )
+
+
+def complete_split(frame: pd.DataFrame, *, with_test: bool = True) -> pd.Series:
+    """Each row's split. The given ones stand; a missing test or validation part comes out of train."""
+    split = frame.split.mask(frame.label == "", "unlabelled")
+    keys = copy_keys(frame.text)
+    wanted = {"test": TEST_SHARE} if with_test else {}
+    for name, share in {**wanted, "validation": VALIDATION_SHARE}.items():
+        if not (split == name).any():
+            # A text that the file already puts in another part must not enter a third one.
+            elsewhere = keys[split.isin(["validation", "test"])]
+            train = split == "train"
+            chosen = _held_out(keys[train & ~keys.isin(elsewhere)], frame.label, share)
+            split = split.mask(train & keys.isin(chosen), name)
+    return split
+
+
+def _held_out(keys: pd.Series, labels: pd.Series, share: float) -> pd.Index:
+    """The keys of about `share` of each label's texts. Every label keeps a text for training."""
+    pairs = pd.DataFrame({"key": keys, "label": labels[keys.index]}).drop_duplicates()
+    pairs = pairs.sort_values(["key", "label"])
+    anchors = pairs.drop_duplicates("label", keep="last").key
+    texts = pairs.drop_duplicates("key")
+    by_label = texts.groupby("label")
+    quota = np.floor(by_label.key.transform("size") * share + 0.5)
+    return pd.Index(texts.key[(by_label.cumcount() < quota) & ~texts.key.isin(anchors)])

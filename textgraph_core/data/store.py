@@ -1,0 +1,79 @@
+"""The folders of a workspace, and the datasets in it. Shipped items are seen too, read-only."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from textgraph_core.data.dataset import Dataset, read_dataset_info
+from textgraph_core.data.records import ID_PATTERN, DatasetInfo
+from textgraph_core.errors import DamagedError, MissingError, TextGraphError
+from textgraph_core.paths import SHIPPED, workspace_root
+from textgraph_core.storage import remove_folder, visible_folders
+
+T = TypeVar("T")
+
+
+class DatasetStore:
+    """The half of a Workspace that needs no torch."""
+
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = root or workspace_root()
+
+    def folder(self, kind: str, item_id: str) -> Path:
+        """Where the user's item of this kind ("dataset", "run", "job"...) is, or would be."""
+        # Ids come from links, so they must never be able to name a path.
+        if not re.fullmatch(ID_PATTERN, item_id):
+            raise MissingError(f"There is no {kind} {item_id!r} in this workspace.")
+        return self.root / f"{kind}s" / item_id
+
+    def is_shipped(self, kind: str, item_id: str) -> bool:
+        return DatasetStore(SHIPPED).folder(kind, item_id).is_dir()
+
+    def has(self, kind: str, item_id: str) -> bool:
+        return self.folder(kind, item_id).is_dir() or self.is_shipped(kind, item_id)
+
+    def find(self, kind: str, item_id: str) -> Path:
+        if not self.has(kind, item_id):
+            raise MissingError(f"There is no {kind} {item_id!r} in this workspace.")
+        own = self.folder(kind, item_id)
+        return own if own.is_dir() else DatasetStore(SHIPPED).folder(kind, item_id)
+
+    def own(self, kind: str, item_id: str) -> Path:
+        """The folder of an item that may be changed."""
+        if self.is_shipped(kind, item_id):
+            raise TextGraphError(f"This {kind} ships with the app and cannot be changed.")
+        return self.folder(kind, item_id)
+
+    def delete(self, kind: str, item_id: str) -> None:
+        remove_folder(self.own(kind, item_id))
+
+    def readable(self, kind: str, read: Callable[[Path], T]) -> list[T]:
+        """The records of all items of this kind that are not damaged."""
+        found = {}
+        for root in (SHIPPED, self.root):
+            for folder in visible_folders(root / f"{kind}s"):
+                with suppress(TextGraphError):
+                    found[folder.name] = read(folder)
+        return list(found.values())
+
+    def datasets(self) -> list[DatasetInfo]:
+        return sorted(self.readable("dataset", read_dataset_info), key=lambda info: info.created)
+
+    def dataset(self, dataset_id: str) -> Dataset:
+        return Dataset.load(self.find("dataset", dataset_id))
+
+    def add_dataset(self, dataset: Dataset) -> None:
+        """Ids follow from the contents, so adding a dataset twice keeps one copy."""
+        folder = self.folder("dataset", dataset.info.id)
+        if self.has("dataset", dataset.info.id):
+            with suppress(DamagedError):
+                self.dataset(dataset.info.id)
+                return
+            remove_folder(folder)
+        try:
+            dataset.save(folder)
+        except OSError:
+            if not folder.is_dir():  # otherwise another tab saved it first
+                raise
