@@ -1,0 +1,51 @@
+"""What the models that read a document as a bag of weighted words share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+
+from textgraph_core.arrays import Floats, Ints
+from textgraph_core.models.base import Batch, Internals
+from textgraph_core.models.layers.sparse import SparseMatrix
+from textgraph_core.text.vocabulary import UNKNOWN, Documents
+
+
+@dataclass(frozen=True, kw_only=True)
+class BagBatch(Batch):
+    """Each node is one entry of a document-by-feature matrix."""
+
+    entries: SparseMatrix
+
+    def __matmul__(self, features: Tensor) -> Tensor:
+        return self.entries.scaled(self.node_mask) @ features
+
+    def word_weights(self) -> Internals:
+        return Internals({"weight in the document": self.entries.weight})
+
+
+@dataclass(frozen=True)
+class Bag:
+    """The distinct known words of each document."""
+
+    word: Ints  # (n,) places in the documents' `words`
+    document: Ints  # (n,)
+    feature: Ints  # (n,) places in the vocabulary
+    counts: Floats  # (n,)
+
+    @staticmethod
+    def of(documents: Documents) -> "Bag":
+        counts = documents.counts().tocoo()
+        ids = documents.word_ids[counts.col]
+        known = ids != UNKNOWN
+        return Bag(counts.col[known], counts.row[known], ids[known], counts.data[known])
+
+    def batch(self, weight: Floats, shape: tuple[int, int]) -> BagBatch:
+        return BagBatch(
+            size=shape[0],
+            node_word=self.word,
+            node_document=self.document,
+            receiver=np.arange(0),
+            sender=np.arange(0),
+            entries=SparseMatrix.of(self.document, self.feature, shape, weight),
+        )

@@ -1,0 +1,139 @@
+"""The baseline without a graph: sublinear TF-IDF and a linear support-vector classifier.
+
+Each "epoch" solves for one candidate setting, and the trainer keeps the best on validation.
+"""
+
+import warnings
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from textgraph_core.arrays import Floats, Ints
+from textgraph_core.models.bag_model import Bag, BagBatch
+from textgraph_core.models.base import (
+    NO_EDITS,
+    Edits,
+    ModelSettings,
+    Output,
+    Shape,
+    SolvedModel,
+    TrainingData,
+)
+from textgraph_core.models.layers.sparse import float_tensor
+from textgraph_core.text.statistics import sublinear_tfidf
+from textgraph_core.text.vocabulary import UNKNOWN, Documents
+
+# (with bigrams, the SVM's C)
+CANDIDATES = list(product((False, True), (1.0, 0.3, 3.0)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TfidfSettings(ModelSettings):
+    min_documents: int = 1
+
+
+class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
+    title = "TF-IDF"
+    source = "the baseline without a graph"
+    summary = "Weighted word counts and a linear classifier: the score that a graph has to beat."
+    Settings = TfidfSettings
+
+    # Features are the N words, then the bigrams in two training documents or more.
+    bigram_keys: Tensor  # sorted; first word's id · N + second word's id
+    bigram_idf: Tensor
+    weight: Tensor  # (features, L)
+    bias: Tensor  # (L,)
+
+    def __init__(self, settings: TfidfSettings, shape: Shape) -> None:
+        super().__init__(settings, shape)
+        self.register_buffer("bigram_keys", torch.zeros(0, dtype=torch.int64))
+        for name in ("bigram_idf", "weight", "bias"):
+            self.register_buffer(name, torch.zeros(0))
+
+    def planned_epochs(self, documents: int) -> int:
+        return len(CANDIDATES)
+
+    def solve(self, data: TrainingData, candidate: int) -> None:
+        with_bigrams, strength = CANDIDATES[candidate % len(CANDIDATES)]
+        _, keys, _, _ = self._bigrams(data.documents)
+        keys, frequency = np.unique(keys, return_counts=True)
+        kept = (frequency >= 2) & with_bigrams
+        self.bigram_keys = torch.from_numpy(keys[kept])
+        self.bigram_idf = float_tensor(
+            1 + np.log((1 + len(data.documents)) / (1 + frequency[kept]))
+        )
+
+        bag = self._features(data.documents)
+        features = sparse.csr_array(
+            (bag.counts, (bag.document, bag.feature)), self._matrix_shape(data.documents)
+        )
+        self.weight, self.bias = map(
+            float_tensor, svm_logit_weights(features, data.targets, strength)
+        )
+
+    def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
+        bag = self._features(documents)
+        return bag.batch(bag.counts, self._matrix_shape(documents))
+
+    def forward(self, batch: BagBatch) -> Output:
+        return Output(batch @ self.weight + self.bias)
+
+    def _matrix_shape(self, documents: Documents) -> tuple[int, int]:
+        return len(documents), self.shape.words + len(self.bigram_keys)
+
+    def _features(self, documents: Documents) -> Bag:
+        """Entries weighted by TF-IDF. A bigram makes two half entries, one for each of its words."""
+        words = Bag.of(documents)
+        document, keys, counts, position = self._bigrams(documents)
+        table = self.bigram_keys.numpy()
+        found = np.searchsorted(table, keys)
+        known = np.r_[table, -1][found] == keys
+        document, found, position = document[known], found[known], position[known]
+        weight = sublinear_tfidf(
+            np.r_[words.counts, counts[known]],
+            np.r_[documents.idf[words.word], self.bigram_idf.numpy()[found]],
+            np.r_[words.document, document],
+        )
+        word_weight, bigram_weight = np.split(weight, [len(words.word)])
+        return Bag(
+            np.r_[words.word, documents.tokens[position], documents.tokens[position + 1]],
+            np.r_[words.document, document, document],
+            np.r_[words.feature, np.tile(self.shape.words + found, 2)],
+            np.r_[word_weight, np.tile(bigram_weight / 2, 2)],
+        )
+
+    def _bigrams(self, documents: Documents) -> tuple[Ints, Ints, Ints, Ints]:
+        """(document, key, count, a position) of each document's distinct pairs of known words."""
+        ids, document = documents.word_ids[documents.tokens], documents.token_document
+        position = np.flatnonzero(
+            (document[:-1] == document[1:]) & (ids[:-1] != UNKNOWN) & (ids[1:] != UNKNOWN)
+        )
+        pairs = self.shape.words**2
+        in_document = (
+            document[position] * pairs + ids[position] * self.shape.words + ids[position + 1]
+        )
+        distinct, first, counts = np.unique(in_document, return_index=True, return_counts=True)
+        return distinct // pairs, distinct % pairs, counts, position[first]
+
+
+def svm_logit_weights(
+    features: sparse.csr_array, targets: Ints, strength: float
+) -> tuple[Floats, Floats]:
+    """(features, labels) weights and (labels,) biases, for the labels in `targets`."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    narrow = (features.data, features.indices.astype(np.int32), features.indptr.astype(np.int32))
+    svm = LinearSVC(C=strength, dual=True, tol=0.01, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        svm.fit(sparse.csr_array(narrow, features.shape), targets)
+    # Margins are about ±1. These scales turn them into roughly honest logits.
+    if len(svm.classes_) == 2:  # one margin stands for both labels
+        return 1.5 * np.vstack([-svm.coef_, svm.coef_]).T, 1.5 * np.r_[
+            -svm.intercept_, svm.intercept_
+        ]
+    return 5 * svm.coef_.T, 5 * svm.intercept_

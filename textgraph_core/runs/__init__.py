@@ -1,0 +1,1 @@
+"""The workspace: saving, listing and loading datasets and runs."""

@@ -1,0 +1,62 @@
+"""A run as one zip file, for another copy of the app."""
+
+import io
+import re
+import tempfile
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.formats.archives import zip_files
+from textgraph_core.errors import TextGraphError
+from textgraph_core.runs.records import new_id
+from textgraph_core.runs.run import Run, read_info
+from textgraph_core.runs.workspace import Workspace
+
+# Only these names are ever unpacked, so an archive cannot write anywhere else.
+_ALLOWED = re.compile(r"(run(/member-\d\d)?|dataset)/[a-z]+\.(json|parquet|safetensors)")
+
+
+def export_run(workspace: Workspace, run_id: str, *, with_documents: bool = False) -> bytes:
+    folders = {"run": workspace.find("run", run_id)}
+    if with_documents:
+        folders["dataset"] = workspace.find(
+            "dataset", workspace.home_of(read_info(folders["run"]), workspace.datasets())
+        )
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("README.txt", "A TextGraph Lab run. Import this file on the Train page.\n")
+        for name, folder in folders.items():
+            for path in sorted(folder.rglob("*")):
+                inner = f"{name}/{path.relative_to(folder).as_posix()}"
+                if _ALLOWED.fullmatch(inner):
+                    archive.write(path, inner)
+    return buffer.getvalue()
+
+
+def import_run(workspace: Workspace, content: bytes, name: str) -> Run:
+    """Check an exported run by loading it, then store it under a new id."""
+    files = zip_files(content, name)
+    if PurePosixPath("run/run.json") not in files:
+        raise TextGraphError(f"{name} is not a run exported from TextGraph Lab.")
+    workspace.root.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".import", dir=workspace.root) as scratch:
+        for inner, data in files.items():
+            if _ALLOWED.fullmatch(str(inner)):
+                target = Path(scratch, inner)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(data)
+        run = Run.load(Path(scratch, "run"))
+        if Path(scratch, "dataset").is_dir():
+            sent = Dataset.load(Path(scratch, "dataset"))
+            # Made anew, so that its id and hashes follow from its contents and not from its word.
+            details = sent.info.model_dump(
+                include={"credit", "notes", "text_columns", "label_column", "version"}
+            )
+            if sent.info.hash not in [info.hash for info in workspace.datasets()]:
+                workspace.add_dataset(
+                    Dataset.create(sent.info.name, sent.frame, sent.skipped, **details)
+                )
+    run.info = run.info.model_copy(update={"id": new_id(run.info.model), "sweep": None})
+    workspace.add_run(run)
+    return run

@@ -1,0 +1,62 @@
+"""A trained run, and its folder."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from textgraph_core.errors import DamagedError, TextGraphError
+from textgraph_core.models import model_class
+from textgraph_core.models.classifier import Predictor
+from textgraph_core.models.ensemble import Ensemble
+from textgraph_core.runs.records import FORMAT, RunInfo
+from textgraph_core.runs.weights import load_classifier, save_classifier
+from textgraph_core.storage import read_record, replacing, visible_folders, write_record
+
+
+@dataclass(eq=False)
+class Run:
+    info: RunInfo
+    predictor: Predictor
+    # Held-out probabilities: one column for each label, indexed by the dataset's row. No text.
+    probabilities: pd.DataFrame
+
+    def save(self, folder: Path) -> None:
+        if folder.exists():
+            raise TextGraphError(f"{folder} already exists. A run is saved into a new folder.")
+        with replacing(folder) as scratch:
+            for number, member in enumerate(self.predictor.members):
+                save_classifier(member, scratch / f"member-{number:02}")
+            numbered = self.probabilities.set_axis(
+                list(map(str, range(len(self.info.labels)))), axis=1
+            )
+            numbered.to_parquet(scratch / "probabilities.parquet", index=True, compression="zstd")
+            files = sorted(path for path in scratch.rglob("*") if path.is_file())
+            self.info.checksums = {
+                path.relative_to(scratch).as_posix(): zlib.crc32(path.read_bytes())
+                for path in files
+            }
+            self.info.size = sum(path.stat().st_size for path in files)
+            write_record(scratch / "run.json", self.info)
+
+    @staticmethod
+    def load(folder: Path) -> "Run":
+        info = read_info(folder)
+        present = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+        for name, checksum in info.checksums.items():
+            if name not in present or zlib.crc32(present[name].read_bytes()) != checksum:
+                raise DamagedError("run", folder.name, f"{name} is missing or has changed")
+        try:
+            model_class(info.model).Settings.create(info.settings)
+            members = [load_classifier(member) for member in visible_folders(folder)]
+            probabilities = pd.read_parquet(folder / "probabilities.parquet").set_axis(
+                info.labels, axis=1
+            )
+            return Run(info, members[0] if len(members) == 1 else Ensemble(members), probabilities)
+        except (ValueError, LookupError, OSError, AssertionError) as error:
+            raise DamagedError("run", folder.name, "its files do not fit together") from error
+
+
+def read_info(folder: Path) -> RunInfo:
+    return read_record(folder, "run", RunInfo, FORMAT)

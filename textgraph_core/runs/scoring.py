@@ -1,0 +1,58 @@
+"""Scores of a predictor on a dataset's held-out documents, through the same path as `predict`."""
+
+import numpy as np
+import pandas as pd
+
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models.classifier import Predictor
+from textgraph_core.runs.records import RunInfo, Scores
+from textgraph_core.runs.run import Run
+
+
+def scored_run(info: RunInfo, predictor: Predictor, dataset: Dataset) -> Run:
+    held_out = dataset.frame[dataset.frame.split.isin(["validation", "test"])]
+    values = predictor.probabilities(held_out.text.tolist())
+    predicted = pd.Series(np.array(predictor.labels)[values.argmax(axis=1)], held_out.index)
+    validation, test = (held_out[held_out.split == split] for split in ("validation", "test"))
+    info.validation = score(validation.label, predicted)
+    info.test = score(test.label, predicted)
+    edited = (test.label != test.original).any()
+    info.test_original = score(test.original, predicted) if edited else None
+    return Run(info, predictor, pd.DataFrame(values, held_out.index, predictor.labels))
+
+
+def score(given: pd.Series, predicted: pd.Series) -> Scores | None:
+    if given.empty:
+        return None
+    pairs = pd.DataFrame({"given": given, "predicted": predicted[given.index]})
+    cells = pairs.value_counts().sort_index().reset_index()
+    confusion = [(str(a), str(b), int(count)) for a, b, count in cells.to_numpy()]
+    return Scores(
+        documents=len(given),
+        accuracy=float((pairs.given == pairs.predicted).mean()),
+        macro_f1=float(per_label(confusion).f1.mean()),
+        confusion=confusion,
+    )
+
+
+def confusion_matrix(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
+    """Given labels down, predicted labels across."""
+    cells = pd.DataFrame(confusion, columns=["given", "predicted", "documents"])
+    labels = sorted({*cells.given, *cells.predicted})
+    matrix = cells.pivot(index="given", columns="predicted", values="documents")
+    return matrix.reindex(index=labels, columns=labels).fillna(0).astype(int)
+
+
+def per_label(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
+    """Precision, recall, F1 and counts for every label that was given or predicted."""
+    matrix = confusion_matrix(confusion)
+    counts = matrix.to_numpy()
+    right, given, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    columns = {
+        "documents": given,
+        "errors": given - right,
+        "precision": right / np.maximum(predicted, 1),
+        "recall": right / np.maximum(given, 1),
+        "f1": 2 * right / (given + predicted),
+    }
+    return pd.DataFrame(columns, index=matrix.index.rename("label"))

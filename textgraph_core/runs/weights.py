@@ -1,0 +1,84 @@
+"""One classifier as a folder of JSON, Parquet and safetensors."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+import torch
+from safetensors import numpy as numpy_tensors
+from safetensors import torch as torch_tensors
+from torch import Tensor
+
+from textgraph_core.models import model_class
+from textgraph_core.models.base import Model, Shape
+from textgraph_core.models.classifier import Classifier
+from textgraph_core.runs.records import MemberInfo
+from textgraph_core.storage import write_record
+from textgraph_core.text.vectors import WordVectors
+from textgraph_core.text.vocabulary import Vocabulary
+
+HALF_PRECISION_FROM = 100_000  # entries
+CENTRES = "class_centres"
+
+
+def as_stored(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Large matrices in half precision. Runs are scored after this rounding, not before."""
+
+    def stored(tensor: Tensor) -> Tensor:
+        large = tensor.dtype == torch.float32 and tensor.numel() >= HALF_PRECISION_FROM
+        fits = large and bool(tensor.abs().max() < torch.finfo(torch.float16).max)
+        return (tensor.half() if fits else tensor).contiguous()
+
+    return {name: stored(tensor) for name, tensor in tensors.items()}
+
+
+def save_classifier(classifier: Classifier, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    model, vocabulary, vectors = classifier.model, classifier.vocabulary, classifier.vectors
+    info = MemberInfo(
+        model=classifier.name,
+        settings=asdict(model.settings),
+        labels=classifier.labels,
+        trained_labels=model.shape.labels,
+        training_documents=vocabulary.documents,
+        temperature=classifier.temperature,
+        vector_source=vectors.source if vectors else None,
+        vector_pieces=bool(vectors and vectors.pieces),
+    )
+    write_record(folder / "model.json", info)
+    tensors = as_stored(model.exported())
+    if classifier.centres is not None:
+        tensors[CENTRES] = classifier.centres
+    (folder / "weights.safetensors").write_bytes(torch_tensors.save(tensors))
+    words = pd.DataFrame({"word": vocabulary.words, "documents": vocabulary.document_frequency})
+    words.to_parquet(folder / "vocabulary.parquet", compression="zstd")
+    if vectors:
+        entries = pd.DataFrame({"entry": vectors.entries, "scale": vectors.scales})
+        entries.to_parquet(folder / "vectors.parquet", compression="zstd")
+        (folder / "vectors.safetensors").write_bytes(numpy_tensors.save({"table": vectors.table}))
+
+
+def load_classifier(folder: Path) -> Classifier:
+    info = MemberInfo.model_validate_json((folder / "model.json").read_bytes())
+    words = pd.read_parquet(folder / "vocabulary.parquet")
+    vocabulary = Vocabulary(
+        words.word.tolist(), words.documents.to_numpy(), info.training_documents
+    )
+    vectors = None
+    if info.vector_source:
+        entries = pd.read_parquet(folder / "vectors.parquet")
+        # Read, not mapped: Windows cannot delete a run while one of its files is mapped.
+        table = numpy_tensors.load((folder / "vectors.safetensors").read_bytes())["table"]
+        scales = entries["scale"].to_numpy()
+        vectors = WordVectors(
+            info.vector_source, entries.entry.tolist(), table, scales, info.vector_pieces
+        )
+    kind = model_class(info.model)
+    assert issubclass(kind, Model)
+    shape = Shape(len(vocabulary), info.trained_labels, vectors.width if vectors else 0)
+    model = kind(kind.Settings.create(info.settings), shape).eval().requires_grad_(False)
+    tensors = torch_tensors.load((folder / "weights.safetensors").read_bytes())
+    model.restore(tensors)
+    return Classifier(
+        info.model, model, info.labels, vocabulary, vectors, info.temperature, tensors.get(CENTRES)
+    )

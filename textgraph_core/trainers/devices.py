@@ -1,0 +1,70 @@
+"""Choosing where to train, and moving things there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from textgraph_core.errors import TextGraphError
+
+T = TypeVar("T")
+DEVICES = ("auto", "cpu", "cuda", "mps")
+
+
+@dataclass(frozen=True)
+class DeviceChoice:
+    name: str
+    reason: str
+
+
+def choose_device(requested: str, trial_step: Callable[[str], None] | None = None) -> DeviceChoice:
+    """CUDA if there is one, then Apple's GPU if `trial_step` succeeds there, then the CPU."""
+    if requested not in DEVICES:
+        raise TextGraphError(f"The device must be one of: {', '.join(DEVICES)}.")
+    if requested == "cpu":
+        return DeviceChoice("cpu", "The CPU, as requested.")
+    if requested in ("auto", "cuda") and torch.cuda.is_available():
+        return DeviceChoice(
+            "cuda", f"The NVIDIA GPU that was found: {torch.cuda.get_device_name()}."
+        )
+    if requested in ("auto", "mps") and torch.backends.mps.is_available():
+        if trial_step is None:
+            return DeviceChoice("mps", "Apple's GPU if a trial step succeeds there, else the CPU.")
+        try:
+            trial_step("mps")
+        except (RuntimeError, TypeError) as error:  # an operation or type that it lacks
+            failure = f"a trial step on Apple's GPU failed ({str(error).partition('.')[0]})"
+            if requested == "mps":
+                raise TextGraphError(f"Use the CPU: {failure}.") from error
+            return DeviceChoice("cpu", f"The CPU, because {failure}.")
+        return DeviceChoice("mps", "Apple's GPU, where a trial step succeeded.")
+    absent = "no GPU was found" if torch.version.cuda else "this build of torch has no GPU to use"
+    if requested != "auto":
+        raise TextGraphError(f"The device {requested} is not available: {absent}.")
+    return DeviceChoice("cpu", f"The CPU, because {absent}.")
+
+
+def move(value: T, device: str) -> T:
+    """`value` with its tensors on `device`, through lists, dataclasses and a module's attributes.
+
+    Tensors that share memory, as all batches' word vectors do, are copied once.
+    """
+    copies: dict[tuple[Any, ...], Tensor] = {}
+
+    def moved(item: Any) -> Any:
+        if isinstance(item, Tensor):
+            key = (item.data_ptr(), item.shape, item.dtype)
+            return copies[key] if key in copies else copies.setdefault(key, item.to(device))
+        if isinstance(item, list):
+            return [moved(part) for part in item]
+        if is_dataclass(item) and not isinstance(item, type):
+            return replace(item, **{f.name: moved(getattr(item, f.name)) for f in fields(item)})
+        if isinstance(item, nn.Module):
+            vars(item).update({name: moved(v) for name, v in vars(item).items() if is_dataclass(v)})
+            return item.to(device)
+        return item
+
+    result: T = moved(value)
+    return result

@@ -1,0 +1,137 @@
+"""The one training loop: epochs, validation, early stopping and the best epoch."""
+
+import copy
+import math
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from textgraph_core.arrays import Ints
+from textgraph_core.errors import TextGraphError
+from textgraph_core.models.base import AnyModel, Batch, SolvedModel, TrainingData
+from textgraph_core.runs.records import Epoch
+from textgraph_core.text.vocabulary import Documents
+from textgraph_core.trainers.calibration import brier_score, fit_temperature
+from textgraph_core.trainers.checkpoints import Checkpoints
+from textgraph_core.trainers.devices import DeviceChoice, choose_device, move
+from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.steps import GradientSteps
+
+MIN_PATIENCE = 4
+WATCHED_EPOCHS = 3
+
+
+class StoppedError(TextGraphError):
+    """The user stopped the job before there was an epoch to keep."""
+
+
+@dataclass(frozen=True)
+class Validation:
+    documents: Documents
+    targets: Ints
+
+
+def train_model(
+    model: AnyModel,
+    data: TrainingData,
+    validation: Validation,
+    *,
+    seed: int,
+    device: str,
+    monitor: Monitor,
+    checkpoints: Checkpoints,
+) -> tuple[list[Epoch], DeviceChoice]:
+    """Leave `model` on the CPU at its best epoch, and return its history."""
+    planned = model.settings.epochs or model.planned_epochs(len(data.documents))
+    model.prepare(data)
+    choice = _device_for(model, data, device)
+    monitor.device(choice)
+
+    batches: list[Batch] = []
+    steps = None
+    if not isinstance(model, SolvedModel):
+        batches = move([model.batch(part) for part in validation.documents.chunks()], choice.name)
+        steps = GradientSteps(model, data, choice.name, seed, planned)
+    state = checkpoints.load()
+    if steps:
+        if state.history:
+            model.restore(state.model)
+            steps.optimiser.restore(state.optimiser)
+        state.optimiser = steps.optimiser.state
+    history = state.history
+    patience = getattr(model.settings, "patience", planned) or max(MIN_PATIENCE, planned // 3)
+
+    monitor.epochs(history, planned)
+    while len(history) < planned and not _stalled(history, patience) and not monitor.should_stop():
+        started = time.perf_counter()
+        if isinstance(model, SolvedModel):
+            model.solve(data, len(history))
+            loss, batches = None, [model.batch(validation.documents)]
+        else:
+            assert steps
+            loss = steps.run_epoch(len(history), monitor.should_stop)
+        epoch = _validate(model, batches, torch.from_numpy(validation.targets), len(history) + 1)
+        if not math.isfinite((loss or 0.0) + (epoch.validation_error or 0.0)):
+            _diverged(history, monitor)
+            break
+        seconds = time.perf_counter() - started
+        history.append(epoch.model_copy(update={"loss": loss, "seconds": seconds}))
+        if best_epoch(history) == len(history):
+            state.best = model.exported()
+        checkpoints.save_if_due(replace(state, model=model.state_dict()))
+        monitor.epochs(history, planned)
+
+    if not history:
+        raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
+    move(model, "cpu").eval().restore(state.best)
+    return history, choice
+
+
+def best_epoch(history: list[Epoch]) -> int:
+    """The epoch with the lowest validation error; the last one if there is no validation split."""
+    return min(reversed(history), key=lambda epoch: epoch.validation_error or 0.0).number
+
+
+def _stalled(history: list[Epoch], patience: int) -> bool:
+    if not history or len(history) - best_epoch(history) < patience:
+        return False
+    watched = [e.edge_spread for e in history[-WATCHED_EPOCHS - 1 :] if e.edge_spread is not None]
+    # kNN-SGC's source also waits until the spread of the edge weights has stopped growing.
+    return bool((np.diff(watched) <= 0).all())
+
+
+@torch.no_grad()
+def _validate(model: AnyModel, batches: list[Batch], targets: Tensor, number: int) -> Epoch:
+    model.eval().settle()
+    if not len(targets):
+        return Epoch(number=number)
+    logits = torch.cat([model(batch).logits for batch in batches]).cpu()
+    calibrated = logits / fit_temperature(logits, targets)
+    return Epoch(
+        number=number,
+        validation_accuracy=float((logits.argmax(dim=1) == targets).float().mean()),
+        validation_error=brier_score(calibrated, targets),
+        edge_spread=model.edge_spread(batches[0]),
+    )
+
+
+def _diverged(history: list[Epoch], monitor: Monitor) -> None:
+    problem = f"The loss stopped being a number in epoch {len(history) + 1}."
+    if not history:
+        raise TextGraphError(f"{problem} Lower the learning rate and train again.")
+    monitor.note(f"{problem} The best epoch before that was kept; try a lower learning rate.")
+
+
+def _device_for(model: AnyModel, data: TrainingData, requested: str) -> DeviceChoice:
+    if isinstance(model, SolvedModel):
+        return DeviceChoice("cpu", "The CPU, where this model's solver runs.")
+
+    def trial_step(device: str) -> None:
+        rows = np.arange(min(4, len(data.documents)))
+        few = replace(data, documents=data.documents.take(rows), targets=data.targets[rows])
+        GradientSteps(copy.deepcopy(model), few, device, seed=0, epochs=1).run_epoch(0)
+
+    return choose_device(requested, trial_step)

@@ -1,0 +1,33 @@
+"""The training losses, and the choice between them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from torch import Tensor
+from torch.nn import functional as F
+
+from textgraph_core.models.base import GradientSettings, TrainingData
+
+LONG_TEXT = 40  # mean tokens
+HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
+SMOOTHING = 0.1
+# Smoothing leaves a model too unsure, which only a validation split large enough to calibrate mends.
+SMOOTHING_FROM = 1800  # training documents
+
+
+def choose_loss(
+    settings: GradientSettings, data: TrainingData, labels: int
+) -> Callable[[Tensor, Tensor], Tensor]:
+    suits_hinge = labels > 2 and data.documents.lengths.mean() >= LONG_TEXT
+    if settings.loss == "hinge" or (settings.loss == "auto" and suits_hinge):
+        return squared_hinge
+    smoothing = settings.label_smoothing
+    if smoothing < 0:
+        smoothing = SMOOTHING if len(data.documents) >= SMOOTHING_FROM else 0.0
+    return partial(F.cross_entropy, label_smoothing=smoothing)
+
+
+def squared_hinge(logits: Tensor, targets: Tensor) -> Tensor:
+    """A linear SVM's loss, one label against the rest. Wrong labels cost nothing at a logit of 0."""
+    sign = (-logits.new_ones(logits.shape)).scatter_(1, targets[:, None], 1.0)
+    return (1 - sign * (logits / HINGE_MARGIN - 1)).relu().square().sum(dim=1).mean()

@@ -1,0 +1,31 @@
+"""How training reports its progress and learns that it should stop."""
+
+from pathlib import Path
+
+from textgraph_core.runs.records import Epoch
+from textgraph_core.trainers.devices import DeviceChoice
+
+
+class Monitor:
+    """Only collects notes. Background jobs and the command line override what they need."""
+
+    def __init__(self, checkpoint_folder: Path | None = None) -> None:
+        self.checkpoint_folder = checkpoint_folder
+        self.notes: list[str] = []
+
+    def stage(self, text: str) -> None:
+        """What is happening before or after the epochs."""
+
+    def note(self, text: str) -> None:
+        """Something that the user should know at once. The run keeps it too."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def device(self, choice: DeviceChoice) -> None:
+        pass
+
+    def epochs(self, history: list[Epoch], planned: int) -> None:
+        """Called before the first epoch and after each."""
+
+    def should_stop(self) -> bool:
+        return False

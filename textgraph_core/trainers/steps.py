@@ -1,0 +1,72 @@
+"""One epoch of gradient steps."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from textgraph_core.models.base import AnyModel, TrainingData
+from textgraph_core.models.layers.elementwise import dropout
+from textgraph_core.trainers.devices import move
+from textgraph_core.trainers.losses import choose_loss
+from textgraph_core.trainers.optimisers import Adam
+
+WARM_UP = 0.05  # the share of all steps over which the step size rises
+
+
+class GradientSteps:
+    """Batches are built once and stay on the device. Each epoch visits them in a new order."""
+
+    def __init__(
+        self, model: AnyModel, data: TrainingData, device: str, seed: int, epochs: int
+    ) -> None:
+        self.model, self.seed, self.epochs = model, seed, epochs
+        settings, size = model.settings, len(data.documents)
+        order = np.random.default_rng(seed).permutation(size)
+        parts = np.array_split(order, -(-size // model.batch_size(size)))
+        self.batches = move([model.batch(data.documents.take(rows)) for rows in parts], device)
+        self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
+        move(model, device)
+        row_rate = getattr(model, "word_rate", 0.0) or settings.learning_rate
+        self.optimiser = Adam(
+            model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
+        )
+        self.criterion = choose_loss(settings, data, model.shape.labels)
+
+    def run_epoch(self, epoch: int, interrupted: Callable[[], bool] = lambda: False) -> float:
+        """Train for epoch number `epoch`, counted from 0, and return its mean loss."""
+        # Seeded by the epoch, so that a resumed job goes on exactly as the first would have.
+        rng = np.random.default_rng([self.seed, epoch])
+        torch.manual_seed(int(rng.integers(2**62)))
+        self.model.train()
+        losses = []
+        for step, number in enumerate(rng.permutation(len(self.batches))):
+            loss = self.loss(number)
+            loss.backward()
+            self.optimiser.step(
+                self._scale((epoch + (step + 0.5) / len(self.batches)) / self.epochs)
+            )
+            losses.append(loss.detach())
+            if interrupted():
+                break
+        return float(torch.stack(losses).mean())  # the epoch's only copy back to the host
+
+    def loss(self, number: int) -> Tensor:
+        batch, targets = self.batches[number], self.targets[number]
+        if rate := self.model.settings.word_dropout:
+            batch = replace(
+                batch,
+                node_mask=dropout(
+                    torch.ones(len(batch.node_word), device=targets.device), rate, True
+                ),
+            )
+        output = self.model(batch)
+        total: Tensor = self.criterion(output.logits, targets) + output.penalty
+        return total
+
+    def _scale(self, progress: float) -> float:
+        if self.model.settings.schedule == "constant":
+            return 1.0
+        return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))

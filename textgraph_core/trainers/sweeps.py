@@ -1,0 +1,167 @@
+"""One setting tried at several values and seeds. The choice is made on validation, never on test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
+
+from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.data.records import Id, now
+from textgraph_core.errors import TextGraphError
+from textgraph_core.runs.records import Request, RunInfo, Value, new_id
+from textgraph_core.settings import Option
+from textgraph_core.storage import read_record, write_record
+from textgraph_core.trainers.jobs import JobQueue
+from textgraph_core.trainers.training import settings_of
+
+FORMAT = 1
+MAX_RUNS = 100
+# The settings that the app offers, with a first choice of values for each.
+USUAL_VALUES: dict[str, list[Value]] = {
+    "window": [2, 3, 5, 8],
+    "k": [1, 3, 5, 8],
+    "d": [2, 5, 10, 20],
+    "orthogonality": [0.0, 0.5, 1.0, 2.0],
+    "smoothness": [0.0, 0.00001, 0.0001, 0.001],
+}
+# "Does the graph help?" is a sweep of this setting over EDGE_CONTROLS.
+GRAPH_TEST = "edges"
+
+
+class Cell(BaseModel):
+    value: Value
+    seed: int
+    run: Id  # the id of its job, and then of its run
+
+
+class Sweep(BaseModel):
+    format: int = FORMAT
+    id: Id
+    created: AwareDatetime = Field(default_factory=now)
+    dataset: Id
+    request: Request
+    setting: str
+    cells: list[Cell]
+
+    @property
+    def is_graph_test(self) -> bool:
+        return self.setting == GRAPH_TEST and {cell.value for cell in self.cells} == set(
+            EDGE_CONTROLS
+        )
+
+
+@dataclass(frozen=True)
+class SweepResults:
+    runs: pd.DataFrame  # value, seed, run, validation, test, for each finished cell
+    # By value: seeds, and the mean and deviation of validation and test accuracy.
+    summary: pd.DataFrame
+    best: Value | None  # by mean validation accuracy
+
+
+def usual_values(option: Option) -> list[Value]:
+    if option.name == GRAPH_TEST:
+        return list(EDGE_CONTROLS)
+    return USUAL_VALUES.get(option.name, list(option.choices))
+
+
+def parse_values(option: Option, text: str) -> list[Value]:
+    """Values with commas or spaces between them."""
+    parts = text.replace(",", " ").replace("，", " ").split()
+    try:
+        values = [
+            part
+            if isinstance(option.default, str)
+            else TypeAdapter(type(option.default)).validate_strings(part)
+            for part in parts
+        ]
+    except ValueError:
+        raise TextGraphError(
+            f"The values of {option.name} must be like {option.default}, with commas between."
+        ) from None
+    return [option.check(value) for value in values]
+
+
+def queue_sweep(
+    queue: JobQueue,
+    dataset_id: str,
+    request: Request,
+    setting: str,
+    values: Sequence[Value],
+    seeds: int,
+) -> Sweep:
+    """Queue every cell, seed by seed, so that the whole curve appears early. Starts no worker."""
+    dataset = queue.workspace.dataset(dataset_id)
+    dataset.trainable_labels()
+    if not len(dataset.rows("validation")):
+        raise TextGraphError(
+            "A sweep chooses on validation, and this dataset is too small to have any."
+        )
+    values = list(dict.fromkeys(values))
+    if len(values) < 2 or not 1 <= seeds * len(values) <= MAX_RUNS:
+        raise TextGraphError(
+            f"A sweep needs two values or more, and from 2 to {MAX_RUNS} runs in all."
+        )
+    sweep_id = new_id("sweep")
+    requests = [
+        request.model_copy(
+            update={
+                "settings": {**request.settings, setting: value},
+                "seed": seed,
+                "sweep": sweep_id,
+            }
+        )
+        for seed in range(seeds)
+        for value in values
+    ]
+    if not all(settings_of(one).applies(setting) for one in requests):
+        raise TextGraphError(f"{setting} has no effect with the model's other settings.")
+    cells = [
+        Cell(value=one.settings[setting], seed=one.seed, run=queue.add(dataset_id, one).id)
+        for one in requests
+    ]
+    sweep = Sweep(id=sweep_id, dataset=dataset_id, request=request, setting=setting, cells=cells)
+    write_record(queue.workspace.folder("sweep", sweep_id) / "sweep.json", sweep)
+    return sweep
+
+
+def sweeps(queue: JobQueue) -> list[Sweep]:
+    """Newest first."""
+    found = queue.workspace.readable(
+        "sweep", lambda folder: read_record(folder, "sweep", Sweep, FORMAT)
+    )
+    return sorted(found, key=lambda sweep: sweep.created, reverse=True)
+
+
+def delete_sweep(queue: JobQueue, sweep: Sweep) -> None:
+    """Stop its jobs and delete its runs."""
+    for cell in reversed(sweep.cells):
+        queue.stop(cell.run)
+        queue.workspace.delete("run", cell.run)
+    queue.workspace.delete("sweep", sweep.id)
+
+
+def sweep_results(sweep: Sweep, runs: Sequence[RunInfo]) -> SweepResults:
+    by_id = {run.id: run for run in runs if not run.stopped}
+    rows = [
+        (
+            cell.value,
+            cell.seed,
+            run.id,
+            run.validation.accuracy,
+            run.test.accuracy if run.test else None,
+        )
+        for cell in sweep.cells
+        if (run := by_id.get(cell.run)) and run.validation
+    ]
+    table = pd.DataFrame(rows, columns=["value", "seed", "run", "validation", "test"])
+    table = table.astype({"validation": float, "test": float})
+    summary = table.groupby("value", sort=False).agg(
+        seeds=("seed", "size"),
+        validation=("validation", "mean"),
+        validation_deviation=("validation", "std"),
+        test=("test", "mean"),
+        test_deviation=("test", "std"),
+    )
+    best = summary.index.tolist()[int(summary.validation.argmax())] if rows else None
+    return SweepResults(table, summary, best)

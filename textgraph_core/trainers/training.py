@@ -1,0 +1,116 @@
+"""From a request to a scored run. The app, the command line and Python all train through here."""
+
+import time
+from dataclasses import asdict
+
+from textgraph_core.builders.document import GraphSettings
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.errors import TextGraphError
+from textgraph_core.models import MODELS, model_class
+from textgraph_core.models.base import ModelSettings
+from textgraph_core.models.classifier import Predictor
+from textgraph_core.models.ensemble import Ensemble, EnsembleSettings
+from textgraph_core.runs.records import Request, RunInfo, new_id
+from textgraph_core.runs.run import Run
+from textgraph_core.runs.scoring import scored_run
+from textgraph_core.runs.workspace import Workspace
+from textgraph_core.trainers.checkpoints import Checkpoints
+from textgraph_core.trainers.fitting import Fitted, fit_classifier
+from textgraph_core.trainers.loop import best_epoch
+from textgraph_core.trainers.monitor import Monitor
+
+
+def settings_of(request: Request) -> ModelSettings:
+    """The request's settings, checked."""
+    if not 0 <= request.seed < 2**32:
+        raise TextGraphError("The seed must be a whole number from 0 to 4294967295.")
+    kind, values = model_class(request.model).Settings, dict(request.settings)
+    # Asking for a k is asking for the kNN graph, and likewise for a window.
+    if issubclass(kind, GraphSettings) and ("k" in values) != ("window" in values):
+        values.setdefault("graph", "knn" if "k" in values else "window")
+    return kind.create(values, paper=request.paper)
+
+
+def default_name(request: Request) -> str:
+    """Such as "TextING, window 5"."""
+    parts = [model_class(request.model).title, *(["paper's recipe"] if request.paper else [])]
+    changed = settings_of(request).changed()
+    shown = [
+        name for name in request.settings if name in changed and name not in ("vectors", "members")
+    ]
+    parts += [f"{name.replace('_', ' ')} {changed[name]}" for name in shown[:3]]
+    return ", ".join([*parts, *([f"seed {request.seed}"] if request.seed else [])])
+
+
+def train(
+    dataset: Dataset,
+    request: Request,
+    monitor: Monitor | None = None,
+    workspace: Workspace | None = None,
+    run_id: str | None = None,
+) -> Run:
+    """Train and score. Nothing is saved; `workspace` is only where an ensemble finds runs to reuse."""
+    started = time.perf_counter()
+    monitor = monitor or Monitor()
+    settings = settings_of(request)
+
+    def fit(name: str, chosen: ModelSettings, number: int = 0) -> Fitted:
+        folder = monitor.checkpoint_folder
+        checkpoints = Checkpoints(folder / f"checkpoint-{number}.safetensors" if folder else None)
+        return fit_classifier(
+            name, chosen, dataset, seed=request.seed, device=request.device,
+            monitor=monitor, checkpoints=checkpoints,
+        )  # fmt: skip
+
+    predictor: Predictor
+    if isinstance(settings, EnsembleSettings):
+        names = settings.member_names
+        fitted = [
+            member
+            for name in names
+            if name not in MODELS
+            for member in _reused(name, dataset, workspace or Workspace())
+        ]
+        for number, name in enumerate(name for name in names if name in MODELS):
+            if fitted and monitor.should_stop():
+                break
+            fitted.append(fit(name, settings.for_member(model_class(name).Settings), number))
+        predictor = Ensemble([member.classifier for member in fitted])
+    else:
+        fitted = [fit(request.model, settings)]
+        predictor = fitted[0].classifier
+    if stopped := monitor.should_stop():
+        monitor.note("Stopped early by the user. The best epoch until then was kept.")
+
+    monitor.stage("Scoring")
+    history = fitted[-1].history
+    info = RunInfo(
+        id=run_id or new_id(request.model),
+        name=request.name or default_name(request),
+        model=request.model,
+        settings=asdict(settings),
+        seed=request.seed,
+        sweep=request.sweep,
+        labels=predictor.labels,
+        dataset=dataset.reference,
+        history=history,
+        best_epoch=best_epoch(history) if history else 0,
+        stopped=stopped,
+        epochs=sum(len(member.history) for member in fitted),
+        device=fitted[-1].device,
+        vectors=next((member.vectors for member in fitted if member.vectors), ""),
+        notes=list(monitor.notes),
+    )
+    run = scored_run(info, predictor, dataset)
+    run.info.seconds = time.perf_counter() - started
+    return run
+
+
+def _reused(run_id: str, dataset: Dataset, workspace: Workspace) -> list[Fitted]:
+    run = workspace.run(run_id)
+    if run.info.dataset.split_hash != dataset.reference.split_hash:
+        raise TextGraphError(
+            f"The run {run.info.name!r} has another split, so the ensemble would be tested on "
+            "documents that this member was trained on."
+        )
+    return [Fitted(member, vectors=run.info.vectors) for member in run.predictor.members]

@@ -1,0 +1,112 @@
+"""The process that runs queued jobs one at a time: `python -m ...worker WORKSPACE`."""
+
+import logging
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import Timeout
+
+from textgraph_core.errors import describe_failure
+from textgraph_core.runs.records import Epoch
+from textgraph_core.runs.workspace import Workspace
+from textgraph_core.storage import remove_folder
+from textgraph_core.trainers.devices import DeviceChoice
+from textgraph_core.trainers.jobs import Job, JobQueue
+from textgraph_core.trainers.loop import StoppedError
+from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.training import train
+
+REPORT_SECONDS = 0.25
+# Staying a while spares the next job the seconds that loading torch takes.
+IDLE_SECONDS = 15
+
+# Silent unless this module is the main program, whose output goes to the workspace's worker.log.
+log = logging.getLogger(__name__)
+log.addHandler(logging.NullHandler())
+
+
+class JobMonitor(Monitor):
+    def __init__(self, queue: JobQueue, job: Job) -> None:
+        super().__init__(queue.folder(job.id))
+        self.queue, self.job = queue, job
+        self._reported = 0.0
+
+    def stage(self, text: str) -> None:
+        self.job.message = text
+        self.queue.save(self.job)
+
+    def note(self, text: str) -> None:
+        super().note(text)
+        self.job.notes = self.notes
+        self.queue.save(self.job)
+
+    def device(self, choice: DeviceChoice) -> None:
+        self.job.device = choice.reason
+
+    def epochs(self, history: list[Epoch], planned: int) -> None:
+        self.job.history, self.job.planned_epochs = history, planned
+        if time.monotonic() - self._reported > REPORT_SECONDS:
+            self._reported = time.monotonic()
+            self.stage("Training")
+
+    def should_stop(self) -> bool:
+        return self.queue.is_stopping(self.job.id)
+
+
+def run_job(queue: JobQueue, job_id: str) -> None:
+    """Turn a queued job into a run, or record why not."""
+    workspace, lock = queue.workspace, queue.lock(job_id)
+    with lock:
+        job = queue.read(job_id)
+        if job is None or job.state != "queued":
+            return
+        # Space held back, so that a full disk can still be reported.
+        reserve = queue.folder(job_id) / "reserve"
+        try:
+            job.state = "running"
+            monitor = JobMonitor(queue, job)
+            monitor.stage("Starting")
+            reserve.write_bytes(bytes(2**18))
+            dataset = workspace.dataset(job.dataset)
+            workspace.add_run(train(dataset, job.request, monitor, workspace, run_id=job.id))
+        except StoppedError:
+            pass
+        except Exception as error:
+            reserve.unlink(missing_ok=True)
+            job.state, job.message = "failed", describe_failure(error)
+            queue.save(job)
+            log.exception("Job %s failed", job_id)
+            return
+        remove_folder(queue.folder(job_id))
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()
+
+
+def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:
+    def waiting() -> list[Job]:
+        return [job for job in queue.jobs() if job.state == "queued"]
+
+    with suppress(Timeout):
+        while True:
+            with queue.lock("worker").acquire(timeout=2):
+                queue.starting_mark.unlink(missing_ok=True)
+                deadline = time.monotonic() + idle_seconds
+                while (jobs := waiting()) or time.monotonic() < deadline:
+                    if jobs:
+                        run_job(queue, jobs[0].id)
+                        deadline = time.monotonic() + idle_seconds
+                    else:
+                        time.sleep(0.1)
+            # A job queued just before the lock was freed has started no worker of its own.
+            if not waiting():
+                return
+
+
+if __name__ == "__main__":
+    logging.basicConfig()
+    if sys.platform != "win32":
+        os.nice(10)
+    work(JobQueue(Workspace(Path(sys.argv[1]))))
