@@ -1,0 +1,98 @@
+"""Which words and edges push a prediction towards one label and away from another."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import torch
+
+from textgraph_core.arrays import Floats
+from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.models.classifier import Classifier, Predictor
+from textgraph_core.text.corpus import Corpus
+
+Pair = tuple[str, str]  # two words, in alphabetical order
+# An added label has no gradient, so its most frequent words are removed one by one instead.
+MAX_REMOVALS = 200
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Scores are in logits: how much of `label`'s lead over `against` each word or edge carries."""
+
+    label: str
+    against: str
+    probabilities: dict[str, float]
+    words: dict[str, float]  # every distinct word, strongest support first
+    edges: dict[Pair, float]  # likewise
+    exact: bool  # whether the words' scores add up to the lead, with nothing left over
+
+
+def pair_of(one: str, other: str) -> Pair:
+    return (one, other) if one <= other else (other, one)
+
+
+def explain(
+    predictor: Predictor, text: str, edits: Edits = NO_EDITS, given: str | None = None
+) -> Explanation:
+    """Explain the prediction against the `given` label if that is another, else the runner-up."""
+    corpus = Corpus.from_texts([text]).without(edits.removed)
+    probabilities: Floats = predictor.probabilities(corpus, edits)[0]
+    best, against = (int(place) for place in (-probabilities).argsort(kind="stable")[:2])
+    labels = predictor.labels
+    if given in labels and given != labels[best]:
+        against = labels.index(given)
+
+    words = dict.fromkeys((word for word in corpus.words if word not in edits.removed), 0.0)
+    edges: defaultdict[Pair, float] = defaultdict(float)
+    share = 1 / len(predictor.members)
+    for member in predictor.members:
+        trained = max(best, against) < member.model.shape.labels
+        method = _by_gradient if trained else _by_removal
+        word_scores, edge_scores = method(
+            member, corpus, predictor.edits_for(member, edits), best, against
+        )
+        for word, score in word_scores:
+            words[word] += share * score
+        for pair, score in edge_scores:
+            edges[pair] += share * score
+    return Explanation(
+        label=labels[best],
+        against=labels[against],
+        probabilities=dict(zip(labels, probabilities.tolist(), strict=True)),
+        words=dict(sorted(words.items(), key=lambda item: -item[1])),
+        edges=dict(sorted(edges.items(), key=lambda item: -item[1])),
+        exact=share == 1 and trained and predictor.lead.model.ADDITIVE,
+    )
+
+
+_Scores = tuple[list[tuple[str, float]], list[tuple[Pair, float]]]
+
+
+@torch.enable_grad()  # type: ignore[no-untyped-call, unused-ignore]
+def _by_gradient(
+    member: Classifier, corpus: Corpus, edits: Edits, best: int, against: int
+) -> _Scores:
+    """Gradient times input: the slope of the lead as each node or edge is turned up or down."""
+    batch = member.model.batch(member.encode(corpus), edits)
+    if not len(batch.node_word):
+        return [], []
+    masks = [torch.ones(len(part), requires_grad=True) for part in (batch.node_word, batch.sender)]
+    logits = member.model(replace(batch, node_mask=masks[0], edge_mask=masks[1])).logits[0]
+    lead = (logits[best] - logits[against]) / member.temperature
+    node_scores, edge_scores = torch.autograd.grad(lead, masks, materialize_grads=True)
+    words = [corpus.words[place] for place in batch.node_word]
+    ends = zip(batch.sender.tolist(), batch.receiver.tolist(), edge_scores.tolist(), strict=True)
+    edges = [(pair_of(words[a], words[b]), score) for a, b, score in ends if words[a] != words[b]]
+    return list(zip(words, node_scores.tolist(), strict=True)), edges
+
+
+def _by_removal(
+    member: Classifier, corpus: Corpus, edits: Edits, best: int, against: int
+) -> _Scores:
+    counts = corpus.counts()
+    words = [
+        corpus.words[place] for place in counts.indices[(-counts.data).argsort()[:MAX_REMOVALS]]
+    ]
+    logits = member.logits(corpus.variants([[], *([word] for word in words)]), edits)
+    lead = logits[:, best] - logits[:, against]
+    return list(zip(words, (lead[0] - lead[1:]).tolist(), strict=True)), []

@@ -1,0 +1,62 @@
+"""Measured signs of why documents were misclassified. An error may show several, or none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textgraph_core.analysis.similar import TrainingIndex
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.runs.run import Run
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.vocabulary import UNKNOWN
+
+SHORT_WORDS = 8
+NEAR_DUPLICATE = 0.8
+CLOSE_CALL = 0.15
+CONFUSED_ERRORS, CONFUSED_SHARE = 3, 0.05
+
+SIGNS = {
+    "Mostly unknown words": "Over half of its words are outside the model's vocabulary.",
+    "Very short": f"It has at most {SHORT_WORDS} words, and under half of the usual length.",
+    "Twin with another label": f"A training text with another label has a cosine of {NEAR_DUPLICATE} or more.",
+    "Close call": f"Its own label lost by under {CLOSE_CALL:.0%}.",
+    "Often confused": f"Its two labels share {CONFUSED_ERRORS} errors or more, and {CONFUSED_SHARE:.0%} of all.",
+    "All models agree": "Every model trained on this dataset gives the same other label.",
+}
+
+
+def error_signs(
+    errors: pd.DataFrame, run: Run, dataset: Dataset, index: TrainingIndex, others: Sequence[Run]
+) -> pd.DataFrame:
+    """One column of flags for each of SIGNS. `errors` are rows of `held_out_predictions`.
+
+    `others` are runs of other models on the same split.
+    """
+    texts = errors.text.tolist()
+    documents = run.predictor.lead.vocabulary.encode(Corpus.from_texts(texts))
+    is_unknown = documents.word_ids[documents.tokens] == UNKNOWN
+    unknown = np.bincount(documents.token_document, is_unknown, minlength=len(texts))
+    usual_words = np.median(np.diff(index.tfidf.indptr))
+
+    near = index.nearest(texts, count=3)
+    differs = dataset.frame.label.to_numpy()[near.row] != errors.label.to_numpy()[near.text]
+    twins = near.text[(near.similarity >= NEAR_DUPLICATE) & differs]
+
+    pairs = pd.Series(
+        [frozenset(pair) for pair in zip(errors.label, errors.predicted, strict=True)], dtype=object
+    )
+    shared = pairs.map(pairs.value_counts().to_dict()).to_numpy()
+    verdicts = [
+        other.probabilities.loc[errors.index].idxmax(axis=1) == errors.predicted for other in others
+    ]
+    flags = [
+        2 * unknown > documents.lengths,
+        (documents.lengths <= SHORT_WORDS) & (2 * documents.lengths < usual_words),
+        np.isin(np.arange(len(texts)), twins),
+        (errors.confidence - errors.label_confidence < CLOSE_CALL).to_numpy(),
+        # With two labels, every error is of the same pair.
+        (shared >= max(CONFUSED_ERRORS, CONFUSED_SHARE * len(texts))) & (len(run.info.labels) > 2),
+        np.all(verdicts, axis=0) if others else np.zeros(len(texts), dtype=bool),
+    ]
+    return pd.DataFrame(dict(zip(SIGNS, flags, strict=True)), index=errors.index)

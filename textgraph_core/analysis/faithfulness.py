@@ -1,0 +1,51 @@
+"""An explanation's own check: do its top words matter more than random ones?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textgraph_core.analysis.attribution import Explanation
+from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.models.classifier import Predictor
+from textgraph_core.text.corpus import Corpus
+
+TOP_WORDS = 5
+DRAWS = 10
+# Very long documents get fewer random draws, to stay within this many tokens.
+TOKEN_BUDGET = 20_000
+
+
+@dataclass(frozen=True)
+class Check:
+    words: int  # how many were removed
+    top_fall: float  # of the predicted label's probability
+    random_fall: float  # the mean over several draws
+
+    def describe(self) -> str:
+        top, random = (
+            f"{-100 * fall:+.0f}".replace("-0", "0").replace("+0", "0")
+            for fall in (self.top_fall, self.random_fall)
+        )
+        return f"Without the top {self.words} words: {top} points. Without {self.words} at random: {random}."
+
+
+def check(
+    predictor: Predictor, text: str, explanation: Explanation, edits: Edits = NO_EDITS
+) -> Check | None:
+    """None for a text too short to leave anything after the removal."""
+    words = list(explanation.words)
+    count = min(TOP_WORDS, len(words) // 2)
+    if not count:
+        return None
+    corpus = Corpus.from_texts([text])
+    rng = np.random.default_rng(len(text))
+    draws = max(1, min(DRAWS, TOKEN_BUDGET // len(corpus.tokens)))
+    random = [
+        [words[i] for i in rng.choice(len(words), count, replace=False)] for _ in range(draws)
+    ]
+    after = predictor.probabilities(corpus.variants([words[:count], *random]), edits)
+    falls = (
+        explanation.probabilities[explanation.label]
+        - after[:, predictor.labels.index(explanation.label)]
+    )
+    return Check(count, float(falls[0]), float(falls[1:].mean()))

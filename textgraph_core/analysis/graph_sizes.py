@@ -1,0 +1,48 @@
+"""How large each kind of graph is for a dataset."""
+
+import pandas as pd
+
+from textgraph_core.builders.corpus_graph import word_word_edges
+from textgraph_core.builders.document import GraphSettings, build_graph
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
+
+
+def graph_sizes(dataset: Dataset) -> pd.DataFrame:
+    """Columns nodes, cells (of the matrix written out in full) and stored (its non-zero entries)."""
+    corpus = Corpus.from_texts(dataset.frame.text.tolist())
+    train = corpus.take(dataset.rows("train"))
+    vocabulary = Vocabulary.fit(train, default_min_documents(train))
+    documents = vocabulary.encode(corpus)
+    texts, words, labels = len(corpus), len(vocabulary) - 1, len(dataset.trainable_labels())
+
+    document_word = documents.known_counts(len(vocabulary)).nnz
+    corpus_entries = (
+        word_word_edges(documents, len(vocabulary)).nnz + 2 * document_word + texts + words
+    )
+    graphs = (build_graph(part, GraphSettings(), by_position=False) for part in documents.chunks())
+    nodes, edges = (
+        sum(sizes) for sizes in zip(*((len(g.nodes), len(g.edges)) for g in graphs), strict=True)
+    )
+    distinct = documents.counts().sign().sum(axis=1).astype(int)
+    rows = {
+        "TextGCN: all words and documents": (texts + words, (texts + words) ** 2, corpus_entries),
+        "PDGCN's A: words and labels": (
+            words + labels,
+            (words + labels) ** 2,
+            (words + labels) ** 2,
+        ),
+        "PDGCN's P, from which A follows": (
+            words + labels,
+            (words + labels) * labels,
+            (words + labels) * labels,
+        ),
+        "All document graphs, window 3": (nodes, int((distinct**2).sum()), 2 * edges),
+        "One average document graph": (
+            nodes // texts,
+            int((distinct**2).mean()),
+            2 * edges // texts,
+        ),
+    }
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["nodes", "cells", "stored"])

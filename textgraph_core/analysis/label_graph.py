@@ -1,0 +1,114 @@
+"""PDGCN's label-word graph: telling words, word-word edges, and the evidence for an edge."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import torch
+
+from textgraph_core.arrays import Floats
+from textgraph_core.builders.label_word import edge_factor, label_distribution
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models.classifier import Classifier, Predictor
+from textgraph_core.models.pdgcn import PDGCN
+from textgraph_core.text.tokens import Token, tokenize
+from textgraph_core.text.vocabulary import UNKNOWN
+
+# Imagined documents in the log-odds, without which a word seen once would rank first.
+LOG_ODDS_SMOOTHING = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class LabelGraph:
+    """N words and L labels. All matrices are (N, L)."""
+
+    classifier: Classifier
+    model: PDGCN
+
+    @staticmethod
+    def of(predictor: Predictor) -> "LabelGraph":
+        return next(LabelGraph(m, m.model) for m in predictor.members if isinstance(m.model, PDGCN))
+
+    @property
+    def labels(self) -> list[str]:
+        return self.classifier.labels[: self.model.shape.labels]
+
+    @property
+    def counts(self) -> Floats:
+        return self.model.counts.numpy()
+
+    @cached_property
+    def edge(self) -> Floats:
+        """Q: the weight of each label-word edge."""
+        return edge_factor(self.model.distribution.numpy())[: self.model.shape.words]
+
+    @cached_property
+    def score(self) -> Floats:
+        """S: what a word adds to each label's logit, as calibrated."""
+        return self.model.scores.numpy() / self.classifier.temperature
+
+    @cached_property
+    def _rankings(self) -> dict[str, Floats]:
+        # Q cannot rank: every word that occurs under one label only ties at 1.
+        inside = self.counts + LOG_ODDS_SMOOTHING
+        outside = self.counts.sum(axis=1, keepdims=True) - self.counts + LOG_ODDS_SMOOTHING
+        log_odds = np.log(inside / inside.sum(axis=0)) - np.log(outside / outside.sum(axis=0))
+        # A high score for a word that training saw once or twice says little about the label.
+        trained = (self.score - self.score.mean(axis=1, keepdims=True)) * np.log1p(self.counts)
+        return {"trained score": trained, "counts": log_odds * np.log1p(self.counts)}
+
+    def telling_words(self, label: str, count: int, by: str = "trained score") -> list[str]:
+        """`by` is "trained score" or "counts"."""
+        column = self.labels.index(label)
+        seen = np.flatnonzero(self.counts[:, column])
+        best = seen[np.argsort(-self._rankings[by][seen, column], kind="stable")[:count]]
+        return [self.classifier.vocabulary.words[place] for place in best]
+
+    def knows(self, word: str) -> bool:
+        return self.place(word) != UNKNOWN
+
+    def place(self, word: str) -> int:
+        return int(self.classifier.vocabulary.lookup([word])[0])
+
+    def profile(self, word: str) -> pd.DataFrame:
+        """One word against every label."""
+        place = self.place(word)
+        columns = {
+            "documents": self.counts[place].astype(int),
+            "share": label_distribution(self.counts[place, None])[0],
+            "P": self.model.distribution[place].numpy(),
+            "Q": self.edge[place],
+            "score": self.score[place],
+        }
+        return pd.DataFrame(columns, index=pd.Index(self.labels, name="label"))
+
+    def word_word(self, words: list[str]) -> Floats:
+        """(len(words), len(words)) that block of A = QQᵀ."""
+        rows = self.edge[self.classifier.vocabulary.lookup(words)]
+        return rows @ rows.T
+
+    @torch.no_grad()
+    def contributions(self, text: str) -> tuple[pd.Series, pd.DataFrame]:
+        """The text's row of G by word, and G·S by word and label, whose columns sum to the logits."""
+        documents = self.classifier.encode([text])
+        batch = self.model.batch(documents)
+        words = [documents.words[place] for place in batch.node_word]
+        weight = batch.entries.weight.numpy()
+        shares = weight[:, None] * self.score[documents.word_ids[batch.node_word]]
+        return pd.Series(weight, words), pd.DataFrame(shares, words, self.labels)
+
+
+def evidence(dataset: Dataset, word: str, label: str, most: int = 5) -> list[tuple[int, Token]]:
+    """(row, the word's first token) for training documents with this word and label."""
+    frame = dataset.frame
+    texts = frame.text[(frame.split == "train") & (frame.label == label)]
+    # Texts that plainly hold the word go first, so the others are seldom tokenised at all.
+    plain = texts.str.contains(word, case=False, regex=False)
+    found = []
+    for row, text in pd.concat([texts[plain], texts[~plain & ~texts.map(str.isascii)]]).items():
+        if token := next((token for token in tokenize(text) if token.word == word), None):
+            found.append((int(str(row)), token))
+        if len(found) == most:
+            break
+    return found

@@ -1,0 +1,105 @@
+"""Labelling new texts with a run: whole files, the review threshold, and pseudo-labels."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textgraph_core.analysis.predictions import held_out_predictions, top_two
+from textgraph_core.data.assembling import texts_of
+from textgraph_core.data.columns import choose_columns
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.splits import copy_keys
+from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
+from textgraph_core.models.classifier import Predictor
+from textgraph_core.runs.run import Run
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.vocabulary import UNKNOWN
+
+DEFAULT_THRESHOLD = 0.8
+
+
+@dataclass(frozen=True)
+class Automation:
+    """What a confidence threshold does to the validation documents."""
+
+    documents: int
+    automated: float  # the share at or above the threshold
+    correct: float | None  # their accuracy
+
+
+def automation(run: Run, dataset: Dataset, threshold: float) -> Automation | None:
+    validation = held_out_predictions(run, dataset, "validation")
+    if validation.empty:
+        return None
+    confident = validation[validation.confidence >= threshold]
+    correct = 1 - float(confident.wrong.mean()) if len(confident) else None
+    return Automation(len(validation), len(confident) / len(validation), correct)
+
+
+def table_texts(table: Table, options: ReadOptions) -> pd.Series:
+    """One text for each row, empty ones included."""
+    return texts_of(table, choose_columns(table.cells, options, labelled=False).text)
+
+
+def predict_texts(predictor: Predictor, texts: pd.Series) -> pd.DataFrame:
+    """`top_two`, all `probabilities`, and `readable`: whether the model knows any of the words."""
+    corpus = Corpus.from_texts(texts.tolist())
+    known = predictor.lead.vocabulary.lookup(corpus.words)[corpus.tokens] != UNKNOWN
+    readable = np.bincount(corpus.token_document, known, minlength=len(corpus)) > 0
+    probabilities = predictor.probabilities(corpus)
+    table = top_two(probabilities, predictor.labels)
+    return table.assign(probabilities=list(probabilities), readable=readable).set_axis(texts.index)
+
+
+def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """Every row and column of `table` in order, then the label, confidence, runner-up and a mark."""
+    result = table.cells.replace(LABEL_SEPARATOR, ", ", regex=True)
+    last = result.columns[-1]
+    result[last] += pd.Series(table.overflow, dtype=str).reindex(result.index, fill_value="")
+    unsure = (predictions.confidence < threshold) | ~predictions.readable
+    added = {
+        "predicted_label": predictions.predicted,
+        "confidence": predictions.confidence.astype(float).round(4),
+        "runner_up": predictions.runner_up,
+        "needs_review": unsure.map({True: "yes", False: "no"}),
+    }
+    for name, column in added.items():
+        free = name
+        while free in result:  # the file may have been labelled before
+            free += "_new"
+        result[free] = column
+    return _with_empty_rows(result, table)
+
+
+def _with_empty_rows(result: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Empty rows go back in, so that the new columns line up when pasted beside the old file."""
+    empty = [where for where, reason, _ in table.skipped if reason == "empty row"]
+    numbers = {
+        where: re.fullmatch(r"(?:line|row) (\d+)", where) for where in [*result.index, *empty]
+    }
+    order = {where: int(match[1]) for where, match in numbers.items() if match}
+    if not empty or result.empty or len(order) < len(numbers):
+        return result
+    first, last = order[result.index[0]], order[result.index[-1]]
+    return result.reindex(
+        sorted((w for w in order if first <= order[w] <= last), key=order.__getitem__)
+    )
+
+
+def pseudo_labels(
+    predictor: Predictor, dataset: Dataset, texts: pd.Series, most: int = 100
+) -> pd.DataFrame:
+    """The most confident predictions for new texts, with each label taking its turn.
+
+    A copy of a labelled text is never offered: it could carry a test document into training.
+    """
+    keys = copy_keys(texts)
+    labelled = copy_keys(dataset.frame.text[dataset.frame.label != ""])
+    texts = texts[~keys.isin(labelled) & ~keys.duplicated()].reset_index(drop=True)
+    offers = predict_texts(predictor, texts).assign(text=texts)
+    offers = offers[offers.readable].sort_values("confidence", ascending=False, kind="stable")
+    turn = offers.groupby("predicted").cumcount().sort_values(kind="stable")
+    chosen = offers[offers.index.isin(turn.index[:most])]
+    return chosen[["text", "predicted", "confidence"]].reset_index(drop=True)

@@ -1,0 +1,74 @@
+"""One document's graph by word, as the app draws it and as networkx holds it."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from textgraph_core.builders.document import GraphSettings, build_graph
+from textgraph_core.builders.graph import Edges, Graph
+from textgraph_core.data.samples import sample_for
+from textgraph_core.models import DEFAULT_MODEL
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.vocabulary import UNKNOWN, Documents, Vocabulary
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from textgraph_core.models.classifier import Classifier
+
+
+@dataclass(frozen=True)
+class WordGraph:
+    """Nodes that are positions are merged by word here, and `arcs` keeps them apart."""
+
+    words: list[str]  # all of the text's distinct words, in order of first occurrence
+    counts: list[int]  # 0 for a word that was removed
+    known: list[bool]
+    edges: Edges  # between places in `words`
+    arcs: Edges  # between the tokens that are left
+
+    @staticmethod
+    def of(document: Documents, graph: Graph | None) -> "WordGraph":
+        """`document` is a corpus of one text. Without a `graph` there are words, but no edges."""
+        edges = arcs = Edges.join([])
+        if graph:
+            edges = graph.edges.between(graph.nodes.word).simplified()
+            arcs = graph.edges.between(graph.nodes.position)
+        counts = np.bincount(document.tokens, minlength=len(document.words))
+        return WordGraph(
+            document.words, counts.tolist(), (document.word_ids != UNKNOWN).tolist(), edges, arcs
+        )
+
+    def edge_list(self) -> list[tuple[str, str, float]]:
+        edges = self.edges
+        ends = zip(edges.source.tolist(), edges.target.tolist(), edges.weight.tolist(), strict=True)
+        return [(self.words[a], self.words[b], round(weight, 6)) for a, b, weight in ends]
+
+    def to_networkx(self) -> "nx.Graph[str]":
+        import networkx as nx
+
+        graph: nx.Graph[str] = nx.Graph()
+        nodes = zip(self.words, self.counts, self.known, strict=True)
+        graph.add_nodes_from(
+            (word, {"count": count, "known": known}) for word, count, known in nodes if count
+        )
+        graph.add_weighted_edges_from(self.edge_list())
+        return graph
+
+
+def untrained_graph(text: str, settings: GraphSettings) -> WordGraph:
+    """The graph of a text on its own, with IDF and word vectors from a shipped sample."""
+    corpus = Corpus.from_texts([text])
+    document = Vocabulary.fit(corpus, min_documents=1).encode(corpus)
+    if settings.graph == "knn":
+        document = _shipped_reader(corpus).encode(corpus)
+        if not document.vectors.any():
+            settings = replace(settings, similarity="context")
+    return WordGraph.of(document, build_graph(document, settings, by_position=False))
+
+
+def _shipped_reader(corpus: Corpus) -> "Classifier":
+    from textgraph_core.runs.workspace import Workspace
+
+    return Workspace().run(f"{sample_for(''.join(corpus.words))}-{DEFAULT_MODEL}").predictor.lead

@@ -1,0 +1,176 @@
+"""The `textgraph` command: its arguments, its output, and its one message on failure."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from textgraph_core.errors import describe_failure
+from textgraph_core.models import DEFAULT_MODEL, MODELS
+
+DATA_HELP = "a file, a folder, a zip, a catalogue name such as r8, or a stored dataset's id"
+RUN_HELP = "a run's id, such as sample-news-texting, or its folder"
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would refuse Chinese
+            stream.reconfigure(encoding="utf-8")
+    try:
+        if argv[:1] == ["app"]:
+            import_module("textgraph_core.commands.app").run(argv[1:])
+            return 0
+        arguments = build_parser(_chosen_model(argv)).parse_args(argv)
+        result, text = import_module(f"textgraph_core.commands.{arguments.command}").run(arguments)
+        print(json.dumps(result) if arguments.json else text)
+    except KeyboardInterrupt:
+        print("textgraph: interrupted.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 0
+    except Exception as error:
+        option = getattr(error, "option", "").replace("_", "-").replace("columns", "column")
+        hint = f" Choose with --{option}: {', '.join(error.choices)}." if option else ""  # type: ignore[attr-defined]
+        print(f"textgraph: {describe_failure(error)}{hint}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def build_parser(model: str | None = None) -> Parser:
+    parser = Parser(prog="textgraph", description="See how graph neural networks classify text.")
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, example: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(
+            name,
+            help=purpose,
+            description=purpose,
+            epilog=f"Example: textgraph {name} {example}",
+            allow_abbrev=False,
+        )
+        added.add_argument(
+            "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON value"
+        )
+        return added
+
+    command("app", "Start the app. Streamlit's options are passed on.", "--server.port 8600")
+
+    data = command("data", "Show how a dataset is read, and what is wrong with it.", "reviews.csv")
+    _add_data_arguments(data)
+
+    graph = command("graph", "Show the graph of one text.", '--text "I love this movie" --window 3')
+    graph.add_argument("--text", required=True)
+    reach = graph.add_mutually_exclusive_group()
+    reach.add_argument(
+        "--window", type=int, help="link words fewer than this many positions apart (default 3)"
+    )
+    reach.add_argument(
+        "--k", type=int, help="link each word to its k most similar words; 0 chooses"
+    )
+
+    train = command(
+        "train", "Train a model, and save the run where the app finds it.", "r8 --model pdgcn"
+    )
+    train.add_argument("--seed", type=int, default=0)
+    train.add_argument("--name", default="", help="what the app calls the run")
+    _add_training_arguments(train, model)
+
+    sweep = command(
+        "sweep", "Try several values of one setting.", "mr --over window --values 2 3 5"
+    )
+    sweep.add_argument(
+        "--over", required=True, metavar="SETTING", help="such as window, k, d or edges"
+    )
+    sweep.add_argument(
+        "--values", nargs="+", help="default: a usual range, or all of the setting's choices"
+    )
+    sweep.add_argument("--seeds", type=int, default=3, help="runs for each value (default 3)")
+    _add_training_arguments(sweep, model)
+
+    predict = command(
+        "predict", "Label a text or a whole file.", "RUN new.xlsx --output labelled.xlsx"
+    )
+    predict.add_argument("run", metavar="RUN", help=RUN_HELP)
+    predict.add_argument("data", metavar="DATA", nargs="?", help=DATA_HELP)
+    predict.add_argument("--text", help="one text, in place of DATA")
+    predict.add_argument(
+        "--output", metavar="FILE", help="also write DATA with its labels, as .xlsx or .csv"
+    )
+    predict.add_argument(
+        "--threshold", type=float, help="mark rows under this confidence for review (default 0.8)"
+    )
+    _add_reading_options(predict)
+
+    explain = command(
+        "explain", "Show which words decided a prediction.", 'RUN --text "Shares fell"'
+    )
+    explain.add_argument("run", metavar="RUN", help=RUN_HELP)
+    explain.add_argument("--text", required=True)
+
+    command("runs", "List the runs in the workspace.", "--json")
+    return parser
+
+
+def _chosen_model(argv: list[str]) -> str | None:
+    """The model whose settings become options. Looking one up loads torch, so only when needed."""
+    if not {"train", "sweep"} & set(argv[:2]):
+        return None
+    early = Parser(prog="textgraph", add_help=False, allow_abbrev=False)
+    early.add_argument("--model", default=None if {"-h", "--help"} & set(argv) else DEFAULT_MODEL)
+    model: str | None = early.parse_known_args(argv)[0].model
+    return model
+
+
+def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+    parser.add_argument("--test", metavar="DATA", help="a separate test file with the same columns")
+    group = _add_reading_options(parser)
+    group.add_argument("--label-column", metavar="C", help="by name, or by number from 1")
+    group.add_argument(
+        "--split-column", metavar="C", help="the column that says train or test; '' for none"
+    )
+    group.add_argument(
+        "--several-labels",
+        choices=("first", "skip", "combine"),
+        help="what to do with rows that have several",
+    )
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("reading a file (all found by default)")
+    group.add_argument(
+        "--text-column", dest="text_columns", action="append", metavar="C", help="may be repeated"
+    )
+    group.add_argument("--encoding", help="such as gb18030")
+    group.add_argument("--delimiter", help="one character, or tab")
+    group.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
+    )
+    group.add_argument("--sheet", help="the workbook's sheet to read")
+    return group
+
+
+def _add_training_arguments(parser: argparse.ArgumentParser, model: str | None) -> None:
+    parser.add_argument(
+        "--model", choices=MODELS, default=DEFAULT_MODEL, metavar="M",
+        help=f"{', '.join(MODELS)} (default {DEFAULT_MODEL}); add --help to see its settings",
+    )  # fmt: skip
+    parser.add_argument("--paper", action="store_true", help="start from the source's own recipe")
+    parser.add_argument("--device", default="auto", metavar="D", help="auto, cpu, cuda or mps")
+    _add_data_arguments(parser)
+    if model:
+        import_module("textgraph_core.commands.shared").add_setting_options(parser, model)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,42 @@
+"""`textgraph explain`"""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from textgraph_core.analysis.attribution import explain
+from textgraph_core.analysis.faithfulness import check
+from textgraph_core.analysis.model_view import internals
+from textgraph_core.commands.shared import Result
+from textgraph_core.models.base import NO_EDITS
+from textgraph_core.runs.workspace import Workspace
+
+SHOWN = 10
+
+
+def run(arguments: Namespace) -> Result:
+    predictor, text = Workspace().open_run(arguments.run).predictor, arguments.text
+    found = explain(predictor, text)
+    checked = check(predictor, text, found)
+    inside = internals(predictor.lead, text, NO_EDITS, set(found.words))
+    result = {
+        "label": found.label,
+        "against": found.against,
+        "probabilities": found.probabilities,
+        "exact": found.exact,
+        "words": [
+            {"word": word, "score": score, "internals": inside.words.get(word, {})}
+            for word, score in found.words.items()
+        ],
+        "edges": [{"words": pair, "score": score} for pair, score in found.edges.items()],
+        "edge_internals": [
+            {"from": a, "to": b, **values} for (a, b), values in inside.edges.items()
+        ],
+        "check": asdict(checked) if checked else None,
+    }
+    strongest = sorted(found.words, key=lambda word: -abs(found.words[word]))[:SHOWN]
+    lines = [f"{found.label} ({found.probabilities[found.label]:.0%}), against {found.against}"]
+    lines += [f"{score:+8.3f}  {word}" for word, score in found.words.items() if word in strongest]
+    lines += [f"{score:+8.3f}  {a} - {b}" for (a, b), score in list(found.edges.items())[:3]]
+    if checked:
+        lines.append(checked.describe())
+    return result, "\n".join(lines)

@@ -1,0 +1,21 @@
+"""`textgraph runs`"""
+
+from argparse import Namespace
+
+import pandas as pd
+
+from textgraph_core.commands.shared import Result
+from textgraph_core.runs.workspace import Workspace
+
+
+def run(arguments: Namespace) -> Result:
+    rows = [
+        {
+            "run": run.id,
+            "name": run.name,
+            "dataset": run.dataset.id,
+            "accuracy": run.test.accuracy if run.test else None,
+        }
+        for run in Workspace().runs()
+    ]
+    return rows, pd.DataFrame(rows).round(4).to_string(index=False)

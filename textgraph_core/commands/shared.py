@@ -1,0 +1,74 @@
+"""From parsed arguments to the library's objects."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from tqdm import tqdm
+
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.downloading import Progress
+from textgraph_core.data.loading import load_dataset
+from textgraph_core.data.table import ReadOptions
+from textgraph_core.models import model_class
+from textgraph_core.runs.records import Request
+
+Result = tuple[Any, str]  # for --json, and for people
+_SETTING = "setting:"
+
+
+def add_setting_options(parser: argparse.ArgumentParser, model: str) -> None:
+    group = parser.add_argument_group(f"settings of {model}")
+    for name, option in model_class(model).Settings.options().items():
+        kind: dict[str, Any] = {
+            "type": type(option.default),
+            "metavar": "|".join(option.choices) or "X",
+        }
+        if isinstance(option.default, bool):
+            kind = {"action": argparse.BooleanOptionalAction}
+        meaning = f"{option.meaning} Default: {option.default}.".replace("%", "%%")
+        group.add_argument(
+            f"--{name.replace('_', '-')}", dest=_SETTING + name, help=meaning, **kind
+        )
+
+
+def request_from(arguments: argparse.Namespace, **more: Any) -> Request:
+    settings = {
+        name.removeprefix(_SETTING): value
+        for name, value in vars(arguments).items()
+        if name.startswith(_SETTING) and value is not None
+    }
+    return Request(
+        model=arguments.model,
+        settings=settings,
+        paper=arguments.paper,
+        device=arguments.device,
+        **more,
+    )
+
+
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {field.name: getattr(arguments, field.name, None) for field in fields(ReadOptions)}
+    if given["delimiter"] in ("tab", "\\t"):
+        given["delimiter"] = "\t"
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def dataset_from(arguments: argparse.Namespace) -> Dataset:
+    with download_bar() as progress:
+        return load_dataset(
+            arguments.data, arguments.test, progress=progress, **reading_options(arguments)
+        )
+
+
+@contextmanager
+def download_bar() -> Iterator[Progress]:
+    """A bar on standard error, which appears only if something is fetched."""
+    with tqdm(total=1, desc="Fetching", bar_format="{l_bar}{bar}|", delay=0.1, leave=False) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(share - bar.n)
+
+        yield advance
