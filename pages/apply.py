@@ -1,0 +1,18 @@
+"""How do I put a run to work on new texts?"""
+
+from textgraph_ui import empty_states, selection, widgets
+from textgraph_ui.views import growing, label_file
+
+VIEWS = {
+    "file": ("Label a file", label_file.show),
+    "label": ("Add a label", growing.new_label_view),
+    "grow": ("Grow the training set", growing.pseudo_label_view),
+}
+
+with widgets.row(wrap=False):
+    chosen = selection.pick()
+    view = widgets.switch("apply", {name: caption for name, (caption, _) in VIEWS.items()})
+    selection.page_menu(at_end=True)
+
+if empty_states.has_run(chosen):
+    VIEWS[view][1](chosen)

@@ -1,0 +1,19 @@
+"""Which model and setting is better, and does the graph help at all?"""
+
+from textgraph_ui import selection, widgets
+from textgraph_ui.views import compare_runs, graph_sizes, sweeps
+
+VIEWS = {
+    "runs": ("Runs", compare_runs.show),
+    "sweep": ("Sweep a setting", sweeps.sweep_view),
+    "graph": ("Does the graph help?", sweeps.graph_test_view),
+    "sizes": ("Graph sizes", graph_sizes.show),
+}
+
+with widgets.row(wrap=False):
+    chosen = selection.pick(with_run=False)
+    view = widgets.switch("compare", {name: caption for name, (caption, _) in VIEWS.items()})
+    selection.page_menu(at_end=True)
+
+chosen.require()
+VIEWS[view][1](chosen)

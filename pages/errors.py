@@ -1,0 +1,21 @@
+"""What does the model get wrong, and why?"""
+
+from textgraph_ui import empty_states, selection, widgets
+from textgraph_ui.views import confusion, doubtful, error_causes
+
+VIEWS = {
+    "confusion": ("Confusions", confusion.matrix_view),
+    "labels": ("By label", confusion.per_label_view),
+    "causes": ("Causes", error_causes.causes_view),
+    "doubtful": ("Doubtful labels", doubtful.show),
+    "map": ("Map", error_causes.map_view),
+}
+
+with widgets.row(wrap=False):
+    chosen = selection.pick()
+    view = widgets.switch("errors", {name: caption for name, (caption, _) in VIEWS.items()})
+    selection.page_menu(at_end=True)
+
+if empty_states.has_run(chosen):
+    confusion.headline(chosen)
+    VIEWS[view][1](chosen)

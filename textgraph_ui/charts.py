@@ -1,0 +1,168 @@
+"""Plotly charts. Plotly reads a subset of HTML in every string, so users' text is escaped."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from textgraph_core.arrays import Floats
+from textgraph_core.runs.records import Epoch
+from textgraph_ui import plain, state
+from textgraph_ui.colours import ACCENT, GREY
+
+POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
+SIGNED = [[0, "rgba(230,159,0,0.65)"], [0.5, "rgba(138,143,152,0.05)"], [1, "rgba(0,130,220,0.6)"]]
+
+
+def safe(text: object, length: int = 60) -> str:
+    return escape(plain.shortened(str(text), length), quote=False)
+
+
+def show(
+    figure: go.Figure, height: int, key: str, *, clickable: bool = False
+) -> dict[str, Any] | None:
+    """Draw `figure`. If it is `clickable`, returns the point that has just been clicked."""
+    size = 17 if state.presenting() else 13
+    figure.update_layout(
+        height=height,
+        margin={"l": 4, "r": 8, "t": 26, "b": 4},
+        font_size=size,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font_size": size},
+        dragmode=False,
+    )
+    axes = {"automargin": True, "fixedrange": True, "tickfont_size": size, "title_font_size": size}
+    figure.update_xaxes(**axes).update_yaxes(**axes)
+    config = {"displayModeBar": False}
+    if not clickable:
+        st.plotly_chart(figure, key=key, config=config)
+        return None
+    turn = st.session_state.setdefault(f"{key}_turn", 0)
+    event = st.plotly_chart(
+        figure, key=f"{key}_{turn}", config=config, on_select="rerun", selection_mode="points"
+    )
+    if not event.selection.points:
+        return None
+    st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
+    return dict(event.selection.points[0])
+
+
+def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
+    """Names at positions 0, 1, 2...: so that "1" stays a name, and a word may occur twice."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [safe(name, length) for name in names],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def label_bars(
+    values: pd.Series, colours: Mapping[str, str], title: str, figures: str = ","
+) -> go.Figure:
+    names = [str(name) for name in values.index]
+    bars = go.Bar(
+        x=values.to_numpy(), y=list(range(len(names))), orientation="h",
+        marker_color=[colours[name] for name in names], hovertext=[safe(name) for name in names], hoverinfo="text",
+        texttemplate=f"%{{x:{figures}}}", textposition="outside", cliponaxis=False,
+    )  # fmt: skip
+    span = [min(0, 1.25 * values.min()), max(0, 1.2 * values.max())]
+    return go.Figure(
+        bars,
+        {
+            "yaxis": {**names_axis(names), "autorange": "reversed"},
+            "xaxis": {"title": title, "range": span},
+        },
+    )
+
+
+def heatmap(
+    values: Floats,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    figures: str | None = ".2f",
+    name_length: int = 14,
+) -> go.Figure:
+    limit = float(np.abs(values).max()) or 1.0
+    signed = bool((values < 0).any())
+    printed = (
+        [[f"{value:{figures}}" if value else "" for value in row] for row in values]
+        if figures
+        else None
+    )
+    cells = go.Heatmap(
+        z=values, text=printed, texttemplate="%{text}" if figures else None, textfont=_cell_font(12),
+        colorscale=SIGNED if signed else POSITIVE, zmin=-limit if signed else 0, zmax=limit,
+        showscale=False, xgap=1, ygap=1, hovertemplate="%{z:.3f}<extra></extra>",
+    )  # fmt: skip
+    return go.Figure(
+        cells,
+        {
+            "xaxis": {**names_axis(columns, 14), "side": "top"},
+            "yaxis": {**names_axis(rows, name_length), "autorange": "reversed"},
+        },
+    )
+
+
+def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.Figure:
+    """Square markers, since a heatmap's cells cannot be clicked. A point's x and y are its place."""
+    labels, counts = list(matrix.index), matrix.to_numpy()
+    y, x = np.nonzero(counts)
+    errors = np.where(x == y, 0, counts[y, x])
+    fills = [
+        "rgba(0,158,115,0.3)"
+        if not count
+        else f"rgba(213,94,0,{0.18 + 0.5 * count / errors.max():.2f})"
+        for count in errors
+    ]
+    cells = go.Scatter(
+        x=x, y=y, mode="markers+text", text=counts[y, x].astype(str), textfont=_cell_font(15 if len(labels) <= 10 else 12), hoverinfo="text",
+        hovertext=[f"{counts[i, j]} × {safe(labels[i])}, predicted as {safe(labels[j])}" for i, j in zip(y, x, strict=True)],
+        marker={
+            "symbol": "square", "size": min(56, (height - 120) / len(labels) - 2), "color": fills,
+            "line": {"color": ACCENT, "width": [3 * ((labels[i], labels[j]) == chosen) for i, j in zip(y, x, strict=True)]},
+        },
+    )  # fmt: skip
+    ends = [-0.6, len(labels) - 0.4]
+    return go.Figure(cells, {
+        "xaxis": {**names_axis(labels, 14), "title": "Predicted", "side": "top", "range": ends},
+        "yaxis": {**names_axis(labels, 22), "title": "Label", "range": ends[::-1]},
+    })  # fmt: skip
+
+
+def _cell_font(size: int) -> dict[str, Any]:
+    """Plotly's own choice of contrast ignores that our fills are translucent."""
+    ink = "#fafafa" if st.context.theme.type == "dark" else "#1f2028"
+    return {"size": size + 3 * state.presenting(), "color": ink}
+
+
+def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: int = 220) -> None:
+    def lines(**series: list[float | None]) -> go.Figure:
+        traces = [
+            go.Scatter(
+                x=[epoch.number for epoch in history], y=values, name=name.replace("_", " "),
+                mode="lines+markers" if len(history) < 20 else "lines", line_color=GREY if "training" in name else ACCENT,
+            )
+            for name, values in series.items()
+            if any(value is not None for value in values)
+        ]  # fmt: skip
+        axis = {
+            "title": "Epoch",
+            "range": [0.5, max(planned, 1) + 0.5],
+            "dtick": 1 if planned <= 12 else None,
+        }
+        return go.Figure(traces, {"xaxis": axis, "showlegend": True})
+
+    left, right = st.columns(2)
+    with left:
+        losses = lines(
+            training_loss=[e.loss for e in history],
+            validation_error=[e.validation_error for e in history],
+        )
+        show(losses, height, f"{key}_loss")
+    with right:
+        accuracy = lines(validation_accuracy=[epoch.validation_accuracy for epoch in history])
+        show(accuracy.update_yaxes(tickformat=".1%"), height, f"{key}_accuracy")

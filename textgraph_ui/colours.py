@@ -1,0 +1,25 @@
+"""One colour for each label, the same on every page."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+
+# Okabe and Ito's palette, then Paul Tol's: both made for colour-blind readers, light or dark.
+PALETTE = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+    "#999933", "#aa4499", "#44aa99", "#ddcc77", "#cc6677", "#6699cc",
+)  # fmt: skip
+GREY = "#8a8f98"
+ACCENT = "#7b61e8"
+
+
+def label_colours(labels: Sequence[str]) -> Mapping[str, str]:
+    """`labels` are the trained ones, in a run's order. Any other label is grey."""
+    return defaultdict(lambda: GREY, zip(labels, cycle(PALETTE)))
+
+
+def opposed(colours: Mapping[str, str], label: str, against: str) -> Mapping[str, str]:
+    """With more labels than colours, two that must be told apart may share one."""
+    if colours[label] != colours[against]:
+        return colours
+    return defaultdict(lambda: GREY, {**colours, against: GREY})

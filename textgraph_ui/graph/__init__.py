@@ -1,0 +1,1 @@
+"""The graph component: its scenes, its layout and its browser code."""

@@ -1,0 +1,46 @@
+"""The Python side of the graph component."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from textgraph_ui import state
+from textgraph_ui.graph.scene import Scene
+
+# The code is served once, as static files. Inlined here, it would be sent again with every rerun.
+_LOADER = """
+export default function (component) {
+  const loading = import(new URL("/textgraph/main.js", location.href));
+  loading.then((main) => main.render(component));
+  return () => loading.then((main) => main.unmount(component));
+}
+"""
+EVENTS = ("slide", "node", "edge", "view", "words")
+
+
+def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], None]) -> None:
+    """Fill the window's height, less `reserve` pixels. `handlers` are named after EVENTS.
+
+    `slide` fires on release; during the drag the browser filters the edges by itself.
+    """
+
+    def dispatch(event: str) -> None:
+        if event in handlers and (payload := st.session_state[key][event]):
+            handlers[event](payload["value"])
+
+    data = {
+        **{
+            name: vars(part) if hasattr(part, "__dict__") else part
+            for name, part in vars(scene).items()
+        },
+        "nodes": [vars(node) for node in scene.nodes],
+        "edges": [vars(edge) for edge in scene.edges],
+        "present": state.presenting(),
+        "reserve": round(reserve * 1.2) if state.presenting() else reserve,
+    }
+    callbacks: dict[str, Any] = {f"on_{event}_change": partial(dispatch, event) for event in EVENTS}
+    # Registered on each run, as the registry belongs to a runtime that may not exist at import.
+    mount = st.components.v2.component("textgraph", html="<div class='tg'></div>", js=_LOADER)
+    mount(key=key, data=data, **callbacks)

@@ -1,0 +1,66 @@
+"""What the graph component is told to draw. static/main.js reads these fields."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Node:
+    id: str
+    label: str
+    x: float = 0.5  # where it would like to be, from 0 to 1; the browser moves it off any other
+    y: float = 0.5
+    kind: str = "word"  # or "label" or "document", which are drawn solid
+    colour: str | None = None
+    strength: float = 0.0  # of the colour, from 0 to 1
+    level: int = 0  # it appears once the slider reaches this
+    removed: bool = False
+    known: bool = True
+    title: str = ""
+
+
+@dataclass
+class Edge:
+    a: str
+    b: str
+    level: int = 0
+    colour: str | None = None
+    strength: float = 0.0  # 0 is faint; 1 is thick and solid
+    cut: bool = False
+    title: str = ""
+
+
+@dataclass
+class Slider:
+    name: str
+    low: int
+    high: int
+    value: int
+    usual: int  # edges beyond this level are marked as new
+
+
+@dataclass
+class Passage:
+    """A stretch of the text, and the arcs between its words."""
+
+    pieces: list[tuple[str, str | None]]  # (as written, its word or None), in order
+    tints: dict[str, tuple[str, float]]  # word: (colour, strength)
+    removed: list[str]
+    arc_words: list[str] = field(default_factory=list)
+    arcs: list[tuple[int, int, int]] = field(default_factory=list)  # (place, place, level)
+
+
+@dataclass
+class Scene:
+    key: str  # nodes stay put for as long as this stays the same
+    nodes: list[Node]  # the most important first: it gets its place first
+    edges: list[Edge]
+    slider: Slider | None = None
+    passage: Passage | None = None
+    legend: list[tuple[str, str]] = field(default_factory=list)  # (colour, meaning)
+    note: str = ""
+    # (how many words are drawn, how many there are, the most that can be drawn)
+    words: tuple[int, int, int] | None = None
+    views: list[str] = field(default_factory=lambda: ["graph"])
+    view: str = "graph"
+    selected: str | None = None
+    selected_edge: tuple[str, str] | None = None

@@ -1,0 +1,159 @@
+// The graph component: a toolbar, one of three views, and the text. See ../scene.py for its data.
+// Users' text only ever reaches the page through textContent or a canvas, never as HTML.
+
+import { drawArcs } from "./arcs.js";
+import { element, loadAssets, readTheme } from "./dom.js";
+import { drawMatrix } from "./matrix.js";
+import { NetworkView } from "./network.js";
+import { drawText } from "./text.js";
+
+const panels = new WeakMap();
+
+export async function render({ parentElement, data, setTriggerValue }) {
+  if (!panels.has(parentElement)) {
+    const root = parentElement.querySelector(".tg");
+    panels.set(parentElement, loadAssets(parentElement).then(() => new Panel(root)));
+  }
+  (await panels.get(parentElement)).update(data, setTriggerValue);
+}
+
+export async function unmount({ parentElement }) {
+  const panel = panels.get(parentElement);
+  panels.delete(parentElement);
+  (await panel)?.destroy();
+}
+
+class Panel {
+  constructor(root) {
+    this.root = root;
+    root.panel = this;
+    const toolbar = element("div", "toolbar", root);
+    this.viewButtons = element("div", "views", toolbar);
+    this.sliderBox = element("label", "slider", toolbar);
+    this.sliderName = element("span", "slider-name", this.sliderBox);
+    this.slider = Object.assign(element("input", "", this.sliderBox), { type: "range" });
+    this.edgeCount = element("span", "edge-count", toolbar);
+    this.newCount = element("span", "new-count", toolbar);
+    this.wordBox = element("span", "word-count", toolbar);
+    element("button", "png", toolbar, "PNG").onclick = () => this.network.savePicture(this.theme);
+    const stage = element("div", "stage", root);
+    this.canvas = element("div", "network", stage);
+    this.drawing = element("div", "drawing", stage);
+    this.footer = element("div", "footer", root);
+    this.text = Object.assign(element("div", "text", root), { dir: "auto" });
+
+    this.network = new NetworkView(this.canvas, this);
+    this.slider.oninput = () => this.drag(Number(this.slider.value));
+    this.slider.onchange = () => this.release();
+    this.resizing = new ResizeObserver(() => this.scene && this.redraw());
+    this.resizing.observe(stage);
+  }
+
+  destroy() {
+    this.resizing.disconnect();
+    this.network.destroy();
+  }
+
+  update(scene, setTriggerValue) {
+    this.scene = scene;
+    this.send = (event, value) => setTriggerValue(event, { value });
+    this.theme = readTheme(this.root, scene.present);
+    this.root.style.height = `max(400px, 100vh - ${scene.reserve}px)`;
+    this.view = scene.view;
+    this.selected = scene.selected;
+    this.selectedEdge = scene.selected_edge;
+    this.sliderBox.hidden = !scene.slider;
+    if (!this.dragging) {
+      this.level = scene.slider?.value ?? Infinity;
+      this.markAbove = scene.slider?.usual ?? Infinity;
+      if (scene.slider) Object.assign(this.slider, { min: scene.slider.low, max: scene.slider.high, value: this.level });
+    }
+    this.fillToolbar();
+    this.redraw();
+  }
+
+  // During a drag, the marked edges are those gained since the lowest point of that drag.
+  drag(level) {
+    this.markAbove = Math.min(this.dragging ? this.markAbove : this.level, level);
+    this.dragging = true;
+    this.level = level;
+    this.redrawView();
+  }
+
+  release() {
+    this.dragging = false;
+    this.send("slide", this.level);
+  }
+
+  selectNode(id) {
+    this.selected = id === this.selected ? null : id;
+    this.selectedEdge = null;
+    this.redraw();
+    this.send("node", this.selected);
+  }
+
+  selectEdge(a, b) {
+    this.selected = null;
+    this.selectedEdge = [a, b];
+    this.redraw();
+    this.send("edge", [a, b]);
+  }
+
+  isNew(level) {
+    return level > this.markAbove;
+  }
+
+  activeEdges() {
+    const removed = new Set(this.scene.nodes.filter((node) => node.removed).map((node) => node.id));
+    return this.scene.edges.filter((edge) => edge.level <= this.level && !removed.has(edge.a) && !removed.has(edge.b));
+  }
+
+  fillToolbar() {
+    const { views, words } = this.scene;
+    this.viewButtons.hidden = views.length < 2;
+    this.viewButtons.replaceChildren();
+    for (const view of views) {
+      const button = element("button", "", this.viewButtons, view[0].toUpperCase() + view.slice(1));
+      button.setAttribute("aria-pressed", view === this.view);
+      button.onclick = () => {
+        this.view = view;
+        this.fillToolbar();
+        this.redraw();
+        this.send("view", view);
+      };
+    }
+    this.wordBox.replaceChildren();
+    if (!words || this.view !== "graph") return;
+    const [drawn, all, most] = words;
+    element("span", "", this.wordBox, drawn < all ? `${drawn} of ${all} words` : `${all} word${all === 1 ? "" : "s"}`);
+    const offer = (caption, count) => {
+      element("button", "", this.wordBox, caption).onclick = () => this.send("words", count);
+    };
+    if (drawn > 20) offer("Fewer", Math.max(15, drawn - 20));
+    if (drawn < Math.min(all, most)) offer("More", Math.min(most, drawn + 30));
+  }
+
+  redraw() {
+    this.text.hidden = !this.scene.passage;
+    if (this.scene.passage) drawText(this.text, this);
+    this.canvas.hidden = this.view !== "graph";
+    this.drawing.hidden = this.view === "graph";
+    this.root.querySelector(".png").hidden = this.view !== "graph";
+    this.redrawView();
+  }
+
+  // Each view returns the levels of the edges that it drew, and a remark.
+  redrawView() {
+    const draw = { graph: () => this.network.draw(), arcs: () => drawArcs(this.drawing, this), matrix: () => drawMatrix(this.drawing, this) };
+    const { levels, remark } = draw[this.view]();
+    const fresh = levels.filter((level) => this.isNew(level)).length;
+    this.sliderName.textContent = this.scene.slider ? `${this.scene.slider.name} ${this.level}` : "";
+    this.edgeCount.textContent = `${levels.length} edge${levels.length === 1 ? "" : "s"}`;
+    this.newCount.textContent = fresh ? `${fresh} new` : "";
+    this.footer.replaceChildren();
+    for (const [colour, meaning] of this.scene.legend) {
+      element("span", "key", this.footer, meaning).style.setProperty("--colour", colour);
+    }
+    element("span", "remark", this.footer, remark).title = remark;
+  }
+}

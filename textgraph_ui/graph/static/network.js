@@ -1,0 +1,131 @@
+// The graph view, drawn by the vis-network library that pyvis bundles. It never zooms out, so
+// labels keep their size.
+
+import { inkOn, mix, shorten, textWidth, translucent } from "./dom.js";
+import { Placement } from "./placement.js";
+
+const PADDING = { top: 3, bottom: 3, left: 6, right: 6 };
+
+export class NetworkView {
+  constructor(container, panel) {
+    Object.assign(this, { container, panel, nodes: new vis.DataSet(), edges: new vis.DataSet() });
+    this.sent = { nodes: new Map(), edges: new Map() };
+    this.network = new vis.Network(container, { nodes: this.nodes, edges: this.edges }, {
+      physics: false,
+      autoResize: false,
+      layout: { improvedLayout: false },
+      nodes: { shape: "box", margin: PADDING, chosen: false },
+      edges: { smooth: false, chosen: false },
+      interaction: { dragView: false, zoomView: false, selectConnectedEdges: false, tooltipDelay: 150 },
+    });
+    this.network.on("click", ({ nodes, edges }) => {
+      if (nodes.length) panel.selectNode(nodes[0]);
+      else if (edges.length) panel.selectEdge(this.edges.get(edges[0]).from, this.edges.get(edges[0]).to);
+      else if (panel.selected || panel.selectedEdge) panel.selectNode(null);
+    });
+    this.network.on("dragEnd", ({ nodes: [id] }) => {
+      if (id !== undefined) Object.assign(this.placement.boxes.get(id), this.network.getPosition(id));
+    });
+  }
+
+  destroy() {
+    this.network.destroy();
+  }
+
+  draw() {
+    const { scene, theme, level } = this.panel;
+    const size = scene.nodes.length > 70 && !scene.present ? 13 : theme.size;
+    this.fit();
+    // Nodes that the slider has yet to reveal are placed too, so that nothing moves when it does.
+    const placed = scene.nodes.filter((node) => this.boxOf(node, size));
+    const nodes = placed.filter((node) => node.level <= level);
+    const drawn = new Set(nodes.map((node) => node.id));
+    const edges = this.panel.activeEdges().filter((edge) => drawn.has(edge.a) && drawn.has(edge.b));
+
+    const { selected, selectedEdge } = this.panel;
+    const inFocus = (edge) => (selectedEdge ? selectedEdge.includes(edge.a) && selectedEdge.includes(edge.b) : edge.a === selected || edge.b === selected);
+    const near = new Set([selected, ...edges.filter(inFocus).flatMap((edge) => [edge.a, edge.b])]);
+    const focusing = drawn.has(selected) || near.size > 1;
+    const crowding = Math.min(1, Math.sqrt(70 / Math.max(edges.length, 1)));
+    this.sync("nodes", nodes.map((node) => this.nodeStyle(node, size, focusing && !near.has(node.id))));
+    this.sync("edges", edges.map((edge) => this.edgeStyle(edge, focusing ? inFocus(edge) : undefined, crowding)));
+
+    const unplaced = scene.nodes.length - placed.length;
+    return {
+      levels: edges.filter((edge) => !edge.cut).map((edge) => edge.level),
+      remark: unplaced ? `${unplaced} more do not fit on this screen.` : scene.note,
+    };
+  }
+
+  // Start a new placement when the scene or the canvas changes.
+  fit() {
+    const { clientWidth: width, clientHeight: height } = this.container;
+    const key = [this.panel.scene.key, width, height, this.panel.theme.size].join();
+    if (key === this.key) return;
+    this.key = key;
+    this.placement = new Placement(width, height);
+    this.network.setSize(`${width}px`, `${height}px`);
+    this.network.moveTo({ position: { x: width / 2, y: height / 2 }, scale: 1 });
+  }
+
+  boxOf(node, size) {
+    const own = fontSize(node, size);
+    const width = textWidth(shorten(node.label), own, this.panel.theme) + PADDING.left + PADDING.right + 2;
+    return this.placement.place(node, width, own + PADDING.top + PADDING.bottom + 2);
+  }
+
+  nodeStyle(node, size, dimmed) {
+    const { ink, paper, accent, font } = this.panel.theme;
+    const solid = node.kind !== "word";
+    const chosen = node.id === this.panel.selected;
+    const fill = node.removed ? paper : mix(paper, node.colour ?? ink, solid ? 1 : 0.04 + 0.55 * node.strength);
+    const fade = (colour) => (dimmed || node.removed ? mix(paper, colour, 0.4) : colour);
+    const { x, y } = this.placement.boxes.get(node.id);
+    return {
+      id: node.id, x, y,
+      label: shorten(node.label),
+      title: node.title || undefined,
+      font: { size: fontSize(node, size), face: font, color: solid && !dimmed ? inkOn(fill) : fade(ink) },
+      color: { background: fade(fill), border: chosen ? accent : fade(mix(fill, ink, 0.35)) },
+      borderWidth: chosen ? 3 : 1,
+      shapeProperties: { borderDashes: node.removed || !node.known ? [3, 3] : false },
+    };
+  }
+
+  // `focus` is undefined when nothing is selected.
+  edgeStyle(edge, focus, crowding) {
+    const { ink, accent, line } = this.panel.theme;
+    const fresh = this.panel.isNew(edge.level);
+    const usual = fresh ? 0.8 * crowding : Math.max(0.25 * line * crowding, edge.colour ? 0.3 + 0.6 * edge.strength : 0);
+    const opacity = focus === undefined ? usual : focus ? 0.9 : 0.06;
+    return {
+      id: JSON.stringify([edge.a, edge.b]), from: edge.a, to: edge.b,
+      title: edge.title || undefined,
+      color: translucent(fresh ? accent : (edge.colour ?? ink), Math.round(Math.min(opacity, 1) * 16) / 16),
+      width: line * (1 + (fresh ? 0.3 : 2.5 * edge.strength) + (focus ? 0.6 : 0)),
+      dashes: edge.cut,
+    };
+  }
+
+  // vis-network is slow to restyle, so it is only told what has changed.
+  sync(kind, items) {
+    const before = this.sent[kind];
+    const now = new Map(items.map((item) => [item.id, JSON.stringify(item)]));
+    this[kind].remove([...before.keys()].filter((id) => !now.has(id)));
+    this[kind].update(items.filter((item) => before.get(item.id) !== now.get(item.id)));
+    this.sent[kind] = now;
+  }
+
+  savePicture({ paper }) {
+    const source = this.container.querySelector("canvas");
+    const picture = Object.assign(document.createElement("canvas"), { width: source.width, height: source.height });
+    const pen = Object.assign(picture.getContext("2d"), { fillStyle: paper });
+    pen.fillRect(0, 0, picture.width, picture.height);
+    pen.drawImage(source, 0, 0);
+    Object.assign(document.createElement("a"), { href: picture.toDataURL(), download: "graph.png" }).click();
+  }
+}
+
+function fontSize(node, size) {
+  return node.kind === "label" ? size + 2 : size;
+}

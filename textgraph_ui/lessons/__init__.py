@@ -1,0 +1,1 @@
+"""The lessons of the Learn page. Every number in them comes from a trained run."""

@@ -1,0 +1,92 @@
+"""Showing users' text as text.
+
+Streamlit reads Markdown in captions, alerts, buttons and labels, so nothing from a user goes there.
+It goes through these functions, or into a table or a select box, which show it as it is.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import streamlit as st
+from markupsafe import Markup
+
+from textgraph_core.errors import TextGraphError
+
+SNIPPET_CHARACTERS = 300
+
+
+def html(template: str, *values: object) -> Markup:
+    """Our own HTML, with each value escaped unless it is HTML of ours already."""
+    return Markup(template).format(*values)
+
+
+def joined(parts: Iterable[object], separator: str = "") -> Markup:
+    return Markup(separator).join(parts)
+
+
+def text(content: str) -> None:
+    st.html(html('<div class="tg-text" dir="auto">{}</div>', content))
+
+
+def caption(content: str) -> None:
+    st.html(small(content))
+
+
+def small(content: str) -> Markup:
+    return html('<div class="tg-caption">{}</div>', content)
+
+
+def notice(content: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
+    st.html(html('<div class="tg-notice {}" role="status">{}</div>', kind, content))
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Show a refusal in place, and let the rest of the page go on."""
+    try:
+        yield
+    except TextGraphError as error:
+        notice(str(error), "error")
+
+
+def chip(label: str, colours: Mapping[str, str]) -> Markup:
+    return html('<span class="tg-chip" style="--colour:{}">{}</span>', colours[label], label)
+
+
+def tinted(word: str, colour: str, strength: float) -> Markup:
+    opacity = round(150 * min(strength, 1))
+    return html(
+        '<span class="tg-word" style="background:{}{:02x}">{}</span>', colour, opacity, word
+    )
+
+
+def bars(rows: Iterable[tuple[str, float, str]], colours: Mapping[str, str]) -> Markup:
+    """(label, length from 0 to 1, the figure to print) for each bar."""
+    row = (
+        '<span class="tg-name" title="{0}">{0}</span><span><div class="tg-bar" '
+        'style="width:{1:.1%};background:{2}"></div></span><span class="tg-value">{3}</span>'
+    )
+    cells = joined(
+        html(row, label, length, colours[label], figure) for label, length, figure in rows
+    )
+    return html('<div class="tg-bars">{}</div>', cells)
+
+
+def facts(
+    rows: Iterable[Sequence[object]], header: Sequence[str] = (), large: bool = False
+) -> Markup:
+    head = html("<tr>{}</tr>", joined(html("<th>{}</th>", name) for name in header))
+    body = joined(
+        html("<tr>{}</tr>", joined(html("<td>{}</td>", cell) for cell in row)) for row in rows
+    )
+    return html('<table class="tg-facts {}">{}{}</table>', "large" * large, head, body)
+
+
+def percent(share: float) -> str:
+    """Never a flat 100 %, which no model can know."""
+    return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def shortened(content: str, length: int = SNIPPET_CHARACTERS) -> str:
+    return content if len(content) <= length else content[: length - 1] + "…"

@@ -1,0 +1,153 @@
+"""The dataset and run that all pages share, and the row that picks them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from textgraph_core.data.catalogue import CATALOGUE
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.samples import ENGLISH
+from textgraph_core.errors import MissingError
+from textgraph_core.models import DEFAULT_MODEL
+from textgraph_core.runs.records import RunInfo
+from textgraph_core.runs.run import Run
+from textgraph_core.runs.workspace import Workspace
+from textgraph_ui import state, store, widgets
+from textgraph_ui.colours import label_colours
+
+
+@dataclass(frozen=True)
+class Selection:
+    dataset_id: str
+    dataset_name: str
+    has_documents: bool  # a run may outlive its dataset, or ship without it
+    runs: list[RunInfo]  # of this dataset, newest first, without the runs of sweeps
+    run_id: str | None
+    missing: str | None  # what the link names and the workspace lacks
+
+    def require(self) -> None:
+        if self.missing:
+            raise MissingError(f"{self.missing} is not in this workspace. Pick another above.")
+
+    @property
+    def dataset(self) -> Dataset:
+        return store.dataset(self.dataset_id)
+
+    @property
+    def run(self) -> Run:
+        assert self.run_id
+        return store.run(self.run_id)
+
+    @property
+    def colours(self) -> Mapping[str, str]:
+        return label_colours(self.run.info.labels)
+
+    def other_models(self) -> list[RunInfo]:
+        """The newest run of each model besides the selected one's."""
+        newest = {run.model: run for run in reversed(self.runs)}
+        return [run for model, run in newest.items() if model != self.run.info.model]
+
+
+def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: True) -> Selection:
+    """Draw the pickers. Where the shared run does not suit a page, it shows another and keeps that."""
+    workspace = Workspace()
+    stored, all_runs = {info.id: info for info in workspace.datasets()}, workspace.runs()
+    home = partial(workspace.home_of, datasets=list(stored.values()))
+
+    names = {
+        info.id: info.name for info in sorted(stored.values(), key=lambda info: info.id != ENGLISH)
+    }
+    names |= {home(run): run.dataset.name for run in all_runs if home(run) not in stored}
+    wanted = next((run for run in all_runs if run.id == state.get("run")), None)
+    dataset_id = state.get("dataset") or (home(wanted) if wanted else ENGLISH)
+    digest = stored[dataset_id].hash if dataset_id in stored else None
+
+    def belongs(run: RunInfo) -> bool:
+        return run.dataset.hash == digest if digest else home(run) == dataset_id
+
+    runs = [run for run in all_runs if belongs(run) and (not run.sweep or run is wanted)]
+    suitable = [run for run in runs if suits(run)]
+    usual = sorted(suitable, key=lambda run: run.id != f"{dataset_id}-{DEFAULT_MODEL}")
+    shown = wanted if wanted in suitable else next(iter(usual), None)
+    missing = None
+    if dataset_id not in names:
+        missing = f"The dataset {dataset_id!r}"
+    elif with_run and state.get("run") and wanted not in runs:
+        missing, shown = f"The run {state.get('run')!r}", None
+    state.put(
+        dataset=dataset_id, run=state.get("run") or (shown.id if shown and with_run else None)
+    )
+
+    absent = {
+        name: " (not fetched)" if name in CATALOGUE else " (no documents)"
+        for name in names
+        if name not in stored
+    }
+    _picker(
+        "Dataset",
+        {key: name + absent.get(key, "") for key, name in names.items()},
+        dataset_id,
+        state.open_dataset,
+        200,
+    )
+    if with_run:
+        _picker(
+            "Run",
+            {run.id: run_caption(run) for run in suitable},
+            shown.id if shown else None,
+            state.open_run,
+            260,
+        )
+    return Selection(
+        dataset_id,
+        names.get(dataset_id, dataset_id),
+        dataset_id in stored,
+        runs,
+        shown.id if shown else None,
+        missing,
+    )
+
+
+def run_caption(run: RunInfo) -> str:
+    return f"{run.name} · {run.test.accuracy:.1%}" if run.test else run.name
+
+
+def distinct(captions: Mapping[str, str]) -> dict[str, str]:
+    """A select box tells its options apart by their captions, so equal ones get their id."""
+    counts = Counter(captions.values())
+    return {
+        key: f"{caption} ({key[-4:]})" if counts[caption] > 1 else caption
+        for key, caption in captions.items()
+    }
+
+
+def _picker(
+    label: str,
+    captions: Mapping[str, str],
+    value: str | None,
+    changed: Callable[[str], None],
+    width: int,
+) -> None:
+    options = distinct(captions)
+    st.selectbox(
+        label, list(options), format_func=options.__getitem__, label_visibility="collapsed",
+        placeholder=f"Choose a {label.lower()}" if options else f"No {label.lower()} yet",
+        width=round(width * 1.15) if state.presenting() else width,
+        **widgets.controlled(f"{label}_picker", value if value in options else None, changed),
+    )  # fmt: skip
+
+
+def page_menu(at_end: bool = False) -> None:
+    """The presentation switch and the link. `at_end` is for a row that nothing else fills."""
+    if at_end:
+        st.space("stretch")
+    with st.popover("", icon=":material/co_present:", help="Present or share"):
+        on = widgets.controlled(
+            "present_widget", state.presenting(), lambda on: state.put(present=1 if on else None)
+        )
+        st.toggle("Presentation: larger labels, fewer words", **on)
+        if st.button("Make a link to this view", help="The link includes any text that you typed."):
+            st.code(state.link(), language=None, wrap_lines=True)

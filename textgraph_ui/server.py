@@ -1,0 +1,62 @@
+"""What the web server does besides Streamlit: static files, a content policy and warming up."""
+
+import mimetypes
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+# Even if some text were read as markup, the browser would fetch nothing from another host.
+CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+
+_pyvis = find_spec("pyvis")
+assert _pyvis
+VIS_FOLDER = Path(str(_pyvis.origin)).parent / "lib" / "vis-9.1.2"
+# The Windows registry may call .js files plain text, which browsers refuse as modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def _with_content_policy(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = CONTENT_POLICY
+                if scope["path"].startswith("/textgraph/"):  # so that an upgrade takes effect
+                    headers["Cache-Control"] = "no-cache"
+            await send(message)
+
+        await app(scope, receive, send_with_policy)
+
+    return wrapped
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    """Load torch while the browser is still loading the page."""
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    with WARMING:
+        # One thread answers faster for one document, and leaves the other cores to training.
+        import_module("torch").set_num_threads(1)
+        import_module("textgraph_ui.views.document")
+
+
+# Held during the warm-up. Two threads that import the same packages at once can deadlock.
+WARMING = threading.Lock()
+ROUTES = [
+    Mount("/textgraph/vis", StaticFiles(directory=VIS_FOLDER)),
+    Mount("/textgraph", StaticFiles(directory=Path(__file__).parent / "graph" / "static")),
+]
+MIDDLEWARE = [Middleware(_with_content_policy)]

@@ -1,0 +1,99 @@
+"""What is selected. It lives in the session and is mirrored in the URL, so a link restores a view."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+from urllib.parse import urlencode
+
+import streamlit as st
+
+SHARED = ("dataset", "run", "doc", "present")
+# What belongs to the open document, and is dropped with it.
+OF_DOCUMENT = ("doc", "text", "word", "edge", "removed", "cut", "shown")
+# Typed text, and words from it, enter a URL only when the user asks for a link.
+_TYPED = {
+    "text": ("text", "word", "edge", "removed", "cut"),
+    "sentence": ("sentence",),
+    "lookup": ("lookup",),
+}
+
+
+def get(name: str, default: str = "") -> str:
+    """Reading a value also puts it in this page's URL."""
+    st.session_state.setdefault("names_read", {})[name] = True
+    return _values().get(name, default)
+
+
+def get_number(name: str) -> int | None:
+    value = get(name)
+    return int(value) if value.isascii() and value.isdigit() and len(value) < 10 else None
+
+
+def get_choice(name: str, choices: Sequence[str]) -> str:
+    value = get(name)
+    return value if value in choices else choices[0]
+
+
+def put(**values: object) -> None:
+    """None or "" removes a value."""
+    for name, value in values.items():
+        if value is None or value == "":
+            _values().pop(name, None)
+        else:
+            _values()[name] = str(value)
+
+
+def presenting() -> bool:
+    return bool(get("present"))
+
+
+def open_document(row: int | None = None, text: str | None = None) -> None:
+    put(**dict.fromkeys(OF_DOCUMENT))
+    put(doc=row, text=text)
+    st.session_state["undo"] = []
+
+
+def open_dataset(dataset_id: str, run_id: str | None = None) -> None:
+    if dataset_id != _values().get("dataset"):
+        open_document(text=_values().get("text"))
+        put(labels=None, lookup=None, link=None, sweep=None, finding=None, label=None)
+    put(dataset=dataset_id)
+    open_run(run_id)
+
+
+def open_run(run_id: str | None) -> None:
+    put(run=run_id, reach=None, given=None, predicted=None, node=None)
+
+
+def go(page: str, **values: object) -> NoReturn:
+    put(**values)
+    st.switch_page(f"pages/{page}.py")
+
+
+def read_url() -> None:
+    """Take the URL's values if they are not our own: a link was opened, or Back was pressed."""
+    given = st.query_params.to_dict()
+    if given and given != st.session_state.get("url_written"):
+        st.session_state["selection"] = given
+    st.session_state["names_read"] = dict.fromkeys(SHARED, True)
+
+
+def write_url() -> None:
+    private = {name for typed, names in _TYPED.items() if typed in _values() for name in names}
+    public = {name: value for name, value in _this_page().items() if name not in private}
+    st.session_state["url_written"], st.session_state["last_view"] = public, _this_page()
+    if public != st.query_params.to_dict():
+        st.query_params.from_dict(public)
+
+
+def link() -> str:
+    """This view's address, typed text included."""
+    return f"{st.context.url or ''}?{urlencode(st.session_state.get('last_view', {}))}"
+
+
+def _this_page() -> dict[str, str]:
+    return {name: _values()[name] for name in st.session_state["names_read"] if name in _values()}
+
+
+def _values() -> dict[str, str]:
+    values: dict[str, str] = st.session_state.setdefault("selection", {})
+    return values

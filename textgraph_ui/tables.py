@@ -1,0 +1,71 @@
+"""Tables of documents, each of which opens its graph."""
+
+from typing import Any, Literal
+
+import pandas as pd
+import streamlit as st
+
+from textgraph_ui import plain, state
+
+MAX_ROWS = 1000
+ROW_PIXELS = 33
+
+
+def share_column(label: str) -> Any:
+    return st.column_config.NumberColumn(label, format="%.1f%%", width="small")
+
+
+def fitted(table: pd.DataFrame, most: int) -> int | Literal["content"]:
+    return "content" if ROW_PIXELS * (len(table) + 1) <= most else most
+
+
+def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any) -> int | None:
+    """Show `table`. Returns the place of a row in which a cell has just been clicked."""
+    turn = st.session_state.setdefault(f"{key}_turn", 0)
+    event = st.dataframe(
+        table,
+        key=f"{key}_{turn}",
+        on_select="rerun",
+        selection_mode="single-cell",
+        hide_index=True,
+        height=fitted(table, height),
+        **layout,
+    )
+    if not event.selection.cells:
+        return None
+    st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
+    return int(event.selection.cells[0][0])
+
+
+def documents(
+    table: pd.DataFrame, key: str, height: int = 400, pane: str | None = None, **columns: Any
+) -> None:
+    """`table` is indexed by the dataset's rows and has a column "text". `columns` are shown before it."""
+    shown = table.head(MAX_ROWS)[[*columns, "text"]]
+    shown = shown.assign(text=shown.text.map(plain.shortened))
+    config = {**columns, "text": st.column_config.TextColumn("Text", width=1200)}
+    place = clicked_row(shown, key, column_config=config, height=height)
+    count = f"{len(table):,} document{'' if len(table) == 1 else 's'}"
+    plain.caption(
+        f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one to open its graph."
+    )
+    if place is not None:
+        state.open_document(int(shown.index[place]))
+        state.go("document", pane=pane)
+
+
+def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -> None:
+    """Rows of `held_out_predictions`."""
+    sure = st.column_config.NumberColumn("Sure", format="%.0f%%")
+    documents(
+        table.assign(confidence=100 * table.confidence), key, height,
+        label="Label", predicted="Predicted", confidence=sure, **more,
+    )  # fmt: skip
+
+
+def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:
+    return (
+        table[table.text.str.contains(words.strip(), case=False, regex=False)]
+        if words.strip()
+        else table
+    )

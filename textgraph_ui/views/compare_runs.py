@@ -1,0 +1,167 @@
+"""Runs side by side, and two of them document by document."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from textgraph_core.analysis.comparison import compare_pair, run_table
+from textgraph_core.data.spreadsheets import csv_bytes
+from textgraph_core.models import BASELINE
+from textgraph_core.runs.records import Request, RunInfo
+from textgraph_core.runs.workspace import Workspace
+from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui.selection import Selection, distinct, run_caption
+
+
+def show(selection: Selection) -> None:
+    runs = _comparable(selection)
+    if not any(run.model == BASELINE for run in runs) and selection.has_documents:
+        _train_baseline(selection)
+    if not runs:
+        plain.notice(
+            "There are no runs with a test score on this dataset yet. The Train page starts one."
+        )
+        return
+    table = run_table(runs)
+    left, right = st.columns([1.5, 1])
+    height = min(tables.ROW_PIXELS * (len(table) + 1), 320)
+    with left:
+        _table(table, height)
+    with right:
+        charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60), "intervals")
+    with widgets.row():
+        plain.caption(
+            f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. Lines are 95 % intervals; grey is the baseline."
+        )
+        widgets.download("CSV, with settings", lambda: csv_bytes(table), "runs.csv")
+    if len(runs) > 1 and empty_states.has_documents(selection):
+        _pair(selection, sorted(runs, key=lambda run: list(table.run).index(run.id)))
+
+
+def _comparable(selection: Selection) -> list[RunInfo]:
+    """This dataset's runs, and those of its other versions if the test set is the very same."""
+    own = [run for run in selection.runs if run.test]
+    test_hash = selection.dataset.info.test_hash if selection.has_documents else None
+    same_test = [
+        run
+        for run in Workspace().runs()
+        if run.dataset.test_hash == test_hash and run.test and not run.sweep
+    ]
+    others = [run for run in same_test if run not in own]
+    return own + [
+        run.model_copy(update={"name": f"{run.name} ({run.dataset.name})"}) for run in others
+    ]
+
+
+def _train_baseline(selection: Selection) -> None:
+    """Scores mean little without the baseline, so it is trained as soon as there is any to compare."""
+    queue = store.queue()
+    if not selection.runs or not len(selection.dataset.rows("test")):
+        return
+    job = next(
+        (
+            j
+            for j in queue.jobs()
+            if (j.dataset, j.request.model) == (selection.dataset_id, BASELINE)
+        ),
+        None,
+    )
+    if job is None and not any(
+        run.model == BASELINE
+        for run in Workspace().runs()
+        if run.dataset.hash == selection.dataset.info.hash
+    ):
+        job = queue.submit(selection.dataset_id, Request(model=BASELINE))
+
+    @st.fragment(run_every=1)
+    def wait() -> None:
+        current = queue.read(job.id) if job else None
+        if current is None:
+            st.rerun()
+        failed = current.state in ("failed", "interrupted")
+        plain.notice(
+            f"The baseline failed. {current.message}"
+            if failed
+            else "The TF-IDF baseline is being trained, and will appear here."
+        )
+
+    if job:
+        wait()
+
+
+def _table(table: pd.DataFrame, height: int) -> None:
+    columns = {
+        "name": "Run",
+        "accuracy": tables.share_column("Accuracy"),
+        "interval": "95 % interval",
+        "macro_f1": tables.share_column("Macro-F1"),
+    }
+    if table.accuracy_on_original_labels.notna().any():
+        columns["accuracy_on_original_labels"] = tables.share_column("Original labels")
+    columns |= {
+        "seconds": st.column_config.NumberColumn("Time", format="%.1f s"),
+        "megabytes": st.column_config.NumberColumn("Size", format="%.1f MB"),
+    }
+    shares = ["accuracy", "macro_f1", "low", "high", "accuracy_on_original_labels"]
+    shown = table.assign(**{name: 100 * table[name].astype(float) for name in shares})
+    shown["interval"] = [
+        f"{low:.1f}–{high:.1f}" for low, high in zip(shown.low, shown.high, strict=True)
+    ]
+    place = tables.clicked_row(
+        shown[list(columns)], "compared", column_config=columns, height=height
+    )
+    if place is not None:
+        workspace, run = Workspace(), store.run(table.run.iloc[place]).info
+        state.open_dataset(workspace.home_of(run, workspace.datasets()), run.id)
+        state.go("errors", errors=None)
+
+
+def _intervals(table: pd.DataFrame) -> go.Figure:
+    traces = [
+        go.Scatter(
+            x=[run.accuracy], y=[place], mode="markers", hoverinfo="skip",
+            marker={"size": 10, "color": GREY if run.model == BASELINE else ACCENT},
+            error_x={"array": [run.high - run.accuracy], "arrayminus": [run.accuracy - run.low], "width": 0, "color": GREY if run.model == BASELINE else ACCENT},
+        )
+        for place, (_, run) in enumerate(table.iterrows())
+    ]  # fmt: skip
+    names = {**charts.names_axis(table["name"].tolist(), 22), "range": [len(table) - 0.5, -0.5]}
+    return go.Figure(
+        traces,
+        {"xaxis": {"tickformat": ".1~%", "showgrid": True}, "yaxis": names, "showlegend": False},
+    )
+
+
+def _pair(selection: Selection, runs: list[RunInfo]) -> None:
+    st.html("<b>Where two runs disagree</b>")
+    captions = distinct({run.id: run_caption(run) for run in runs})
+    with widgets.row():
+        first = widgets.select(
+            "First run", "first", captions, label_visibility="collapsed", width=280
+        )
+        rest = sorted(
+            (run for run in runs if run.id != first), key=lambda run: run.model != BASELINE
+        )
+        second = widgets.select(
+            "Second run",
+            "second",
+            {run.id: captions[run.id] for run in rest},
+            label_visibility="collapsed",
+            width=280,
+        )
+        pair = compare_pair(store.run(first), store.run(second), selection.dataset)
+        verdict = "could well be noise" if pair.is_noise else "is more than noise"
+        plain.text(
+            f"Only the first is right on {pair.only_first_right:,}, only the second on {pair.only_second_right:,}. "
+            f"That {verdict} (McNemar's p = {pair.p_value:.2g})."
+        )
+    tables.documents(
+        pair.disagreements,
+        "disagreements",
+        215,
+        pane="models",
+        label="Label",
+        first="First says",
+        second="Second says",
+    )

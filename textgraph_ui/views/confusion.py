@@ -1,0 +1,148 @@
+"""A run's scores, its confusion matrix and its metrics per label."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from textgraph_core.analysis.comparison import wilson_interval
+from textgraph_core.analysis.predictions import held_out_predictions
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.spreadsheets import csv_bytes
+from textgraph_core.errors import TextGraphError
+from textgraph_core.runs.records import RunInfo, Scores
+from textgraph_core.runs.run import Run
+from textgraph_core.runs.scoring import confusion_matrix, per_label
+from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.selection import Selection
+
+MOST_LABELS = 16
+HEIGHT = 520
+
+
+def scores_of(run: RunInfo) -> Scores:
+    scores = run.test or run.validation
+    if scores is None:
+        raise TextGraphError(
+            "This dataset is too small to hold any documents out, so there are no errors to study."
+        )
+    return scores
+
+
+@store.cached(4)
+def predictions_of(run: Run, dataset: Dataset) -> pd.DataFrame:
+    return held_out_predictions(run, dataset, "test" if run.info.test else "validation")
+
+
+def score_line(run: RunInfo) -> str:
+    scores = scores_of(run)
+    low, high = wilson_interval(scores.accuracy, scores.documents)
+    original = (
+        f" · {run.test_original.accuracy:.1%} on the original test labels"
+        if run.test_original
+        else ""
+    )
+    wrong = round(scores.documents * (1 - scores.accuracy))
+    return (
+        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · macro-F1 {scores.macro_f1:.1%} · "
+        f"{wrong:,} wrong of {scores.documents:,} {'test' if run.test else 'validation'} documents"
+    )
+
+
+def headline(selection: Selection) -> None:
+    with widgets.row():
+        plain.text(score_line(selection.run.info))
+        if selection.has_documents:
+            table = predictions_of(selection.run, selection.dataset)
+            table = table.reset_index(names="document").drop(columns=["split", "wrong"])
+            with st.popover("Save as CSV"):
+                widgets.download(
+                    "Errors", lambda: csv_bytes(table[table.label != table.predicted]), "errors.csv"
+                )
+                widgets.download("All predictions", lambda: csv_bytes(table), "predictions.csv")
+
+
+def matrix_view(selection: Selection) -> None:
+    matrix = confusion_matrix(scores_of(selection.run.info).confusion)
+    cell = (state.get("given"), state.get("predicted"))
+    left, right = st.columns(2)
+    with left:
+        shown = _most_confused(matrix)
+        point = charts.show(
+            charts.confusion(shown, cell, HEIGHT), HEIGHT, "confusion", clickable=True
+        )
+        if point:
+            state.put(given=shown.index[point["y"]], predicted=shown.columns[point["x"]])
+            st.rerun()
+        part = (
+            f"The {len(shown)} most confused of {len(matrix)} labels; By label has them all. "
+            if len(shown) < len(matrix)
+            else ""
+        )
+        plain.caption(f"{part}Click a cell for its documents.")
+    with right:
+        if not empty_states.has_documents(selection):
+            return
+        table, colours = predictions_of(selection.run, selection.dataset), selection.colours
+        if all(cell):
+            with widgets.row():
+                st.html(
+                    plain.html(
+                        "<div>Labelled {}, predicted as {}</div>",
+                        *(plain.chip(name, colours) for name in cell),
+                    )
+                )
+                st.button("All errors", on_click=lambda: state.put(given=None, predicted=None))
+            table = table[(table.label == cell[0]) & (table.predicted == cell[1])]
+        else:
+            plain.text("All errors, the most confident first")
+            table = table[table.wrong]
+        tables.predictions(table.sort_values("confidence", ascending=False), "errors", HEIGHT - 40)
+
+
+def per_label_view(selection: Selection) -> None:
+    metrics = (
+        per_label(scores_of(selection.run.info).confusion)
+        .sort_values("f1", kind="stable")
+        .reset_index()
+    )
+    metrics[["precision", "recall", "f1"]] *= 100
+    left, right = st.columns(2)
+    with left:
+        columns = {
+            "label": "Label", "documents": "Documents", "errors": "Errors",
+            "precision": tables.share_column("Precision"), "recall": tables.share_column("Recall"),
+            "f1": st.column_config.ProgressColumn("F1", format="%.1f%%", min_value=0, max_value=100),
+        }  # fmt: skip
+        place = tables.clicked_row(metrics, "per_label", column_config=columns, height=HEIGHT)
+        plain.caption("The weakest label first. Click one for its documents.")
+    if place is not None:
+        state.put(label=metrics.label.iloc[place])
+    with right:
+        if empty_states.has_documents(selection):
+            label, table = (
+                state.get_choice("label", metrics.label.tolist()),
+                predictions_of(selection.run, selection.dataset),
+            )
+            st.html(
+                plain.html(
+                    "<div>Labelled or predicted as {}, errors first</div>",
+                    plain.chip(label, selection.colours),
+                )
+            )
+            table = table[(table.label == label) | (table.predicted == label)]
+            tables.predictions(
+                table.sort_values(["wrong", "confidence"], ascending=False), "of_label", HEIGHT - 40
+            )
+
+
+def _most_confused(matrix: pd.DataFrame) -> pd.DataFrame:
+    """As many labels as stay readable, taken from the largest confusions down."""
+    if len(matrix) <= MOST_LABELS:
+        return matrix
+    counts = matrix.to_numpy().copy()
+    np.fill_diagonal(counts, 0)
+    largest = np.column_stack(
+        np.unravel_index(np.argsort(-counts, axis=None, kind="stable"), counts.shape)
+    )
+    kept = np.sort(pd.unique(largest.ravel())[:MOST_LABELS])
+    return matrix.iloc[kept, kept]

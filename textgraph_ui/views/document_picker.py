@@ -1,0 +1,194 @@
+"""Choosing or typing the open document, and the what-if edits on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import streamlit as st
+
+from textgraph_core.analysis.attribution import Explanation, explain, pair_of
+from textgraph_core.analysis.model_view import graph_settings
+from textgraph_core.builders.document import MAX_REACH
+from textgraph_core.data import limits
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.samples import ENGLISH, SENTENCES
+from textgraph_core.errors import MissingError
+from textgraph_core.models.base import Edits
+from textgraph_core.runs.run import Run
+from textgraph_core.text.tokens import tokenize
+from textgraph_ui import state, store, tables, widgets
+from textgraph_ui.colours import opposed
+from textgraph_ui.selection import Selection
+
+_UNDONE = ("doc", "text", "removed", "cut")
+FIRST_DOCUMENT_CHARACTERS = 190
+
+
+@dataclass(frozen=True)
+class OpenDocument:
+    selection: Selection
+    text: str
+    original: str  # the text before the user edited it
+    row: int | None  # in the dataset
+    label: str | None
+    split: str | None
+    edits: Edits
+
+    @property
+    def run(self) -> Run:
+        return self.selection.run
+
+    @property
+    def is_changed(self) -> bool:
+        return self.text != self.original or self.edits != Edits()
+
+    def explanation(self, run: Run | None = None) -> Explanation:
+        """Under the selected run, or another one at its own window or k."""
+        edits = self.edits if run is None else replace(self.edits, reach=None)
+        return explained(run or self.run, self.text, edits, self.label)
+
+    @property
+    def colours(self) -> Mapping[str, str]:
+        found = self.explanation()
+        return opposed(self.selection.colours, found.label, found.against)
+
+
+@store.cached(64)
+def explained(run: Run, text: str, edits: Edits, given: str | None) -> Explanation:
+    return explain(run.predictor, text, edits, given)
+
+
+def controls(selection: Selection) -> None:
+    typed = state.get("text") if state.get_number("doc") is None else ""
+    st.text_input(
+        "Your own text", placeholder="Type any text and press Enter", label_visibility="collapsed",
+        **widgets.controlled("typed", typed, lambda text: state.open_document(text=text)),
+    )  # fmt: skip
+    if selection.has_documents:
+        for icon, step, hint in (
+            ("chevron_left", -1, "Previous document"),
+            ("chevron_right", 1, "Next document"),
+        ):
+            st.button(
+                "",
+                icon=f":material/{icon}:",
+                help=hint,
+                key=f"step{step}",
+                on_click=_step,
+                args=(selection, step),
+            )
+        if st.button("Browse"):
+            _browse(selection.dataset)
+
+
+def open_document(selection: Selection) -> OpenDocument:
+    row, typed = state.get_number("doc"), state.get("text")
+    limits.check(len(typed), limits.DOCUMENT_CHARACTERS, "The text", "characters")
+    original, label, split = (
+        typed or SENTENCES.get(selection.dataset_id, SENTENCES[ENGLISH]),
+        None,
+        None,
+    )
+    if row is None and not typed and selection.has_documents:
+        row = _first_document(selection.dataset)
+        state.put(doc=row)
+    if row is not None:
+        if not selection.has_documents or row >= len(selection.dataset.frame):
+            raise MissingError(
+                f"Document {row} of {selection.dataset_name} is not in this workspace. Type a text, or pick another."
+            )
+        original, label, split = selection.dataset.frame.loc[row, ["text", "label", "split"]]
+    text = typed or original
+    return OpenDocument(
+        selection, text, original, row, label or None, split, _edits(selection.run, text)
+    )
+
+
+def change(**values: object) -> None:
+    """A what-if change that `undo` can take back."""
+    st.session_state.setdefault("undo", []).append({name: state.get(name) for name in _UNDONE})
+    state.put(**values)
+
+
+def undo() -> None:
+    # A link may arrive with edits and no history: then the one step back is to no edits.
+    start = {"removed": None, "cut": None, **({"text": None} if state.get("doc") else {})}
+    history = st.session_state.get("undo")
+    state.put(**(history.pop() if history else start))
+
+
+def toggle_word(edits: Edits, word: str) -> None:
+    change(removed=",".join(sorted(edits.removed ^ {word})))
+
+
+def toggle_edge(edits: Edits, pair: tuple[str, str]) -> None:
+    change(cut=",".join("~".join(one) for one in sorted(edits.cut ^ {pair_of(*pair)})))
+
+
+def parse_edge(written: str) -> tuple[str, str] | None:
+    one, _, other = written.partition("~")
+    return pair_of(one, other) if one and other else None
+
+
+def _edits(run: Run, text: str) -> Edits:
+    reach, settings = state.get_number("reach"), graph_settings(run.predictor.lead)
+    if reach is not None and settings:
+        reach = min(max(reach, 2 if settings.graph == "window" else 1), MAX_REACH)
+        automatic = settings.graph == "knn" and not settings.k
+        if reach == settings.reach(
+            len({token.word for token in tokenize(text)}) if automatic else 0
+        ):
+            reach = None
+    return Edits(
+        removed=frozenset(filter(None, state.get("removed").split(","))),
+        cut=frozenset(filter(None, map(parse_edge, state.get("cut").split(",")))),
+        reach=reach if settings else None,
+    )
+
+
+@store.cached(8)
+def _first_document(dataset: Dataset) -> int:
+    """A test document of a length that shows the graph well."""
+    rows = dataset.rows("test")[:50] if len(dataset.rows("test")) else np.arange(1)
+    lengths = dataset.frame.text.iloc[rows].map(lambda text: len(text.encode()))
+    return int((lengths - FIRST_DOCUMENT_CHARACTERS).abs().idxmin())
+
+
+def _step(selection: Selection, step: int) -> None:
+    """Through the documents of the same split, so that a walk through test stays held out."""
+    dataset, row = selection.dataset, state.get_number("doc")
+    if row is None or row >= len(dataset.frame):
+        state.open_document(_first_document(dataset))
+        return
+    rows = dataset.rows(dataset.frame.split.iloc[row])
+    state.open_document(int(rows[(np.searchsorted(rows, row) + step) % len(rows)]))
+
+
+@st.dialog("Choose a document", width="large")
+def _browse(dataset: Dataset) -> None:
+    with widgets.row():
+        words = st.text_input(
+            "Search", placeholder="Search the texts", label_visibility="collapsed"
+        )
+        label = st.selectbox(
+            "Label",
+            list(dataset.label_counts()),
+            None,
+            placeholder="Any label",
+            label_visibility="collapsed",
+            width=220,
+        )
+        row = st.number_input(
+            "Number",
+            0,
+            len(dataset.frame) - 1,
+            None,
+            placeholder="Number",
+            label_visibility="collapsed",
+            width=160,
+        )
+    frame = tables.containing(dataset.frame, words)
+    frame = frame if label is None else frame[frame.label == label]
+    tables.documents(
+        frame if row is None else dataset.frame.loc[[row]], "browse", label="Label", split="Split"
+    )

@@ -1,0 +1,194 @@
+"""The panel beside the graph: the prediction, why, and what if."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+from markupsafe import Markup
+
+from textgraph_core.analysis.attribution import Explanation
+from textgraph_core.analysis.faithfulness import Check, check
+from textgraph_core.analysis.model_view import graph_settings, word_graph
+from textgraph_core.models import model_class
+from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.runs.records import Request
+from textgraph_core.runs.run import Run
+from textgraph_ui import empty_states, plain, store, widgets
+from textgraph_ui.graph import export
+from textgraph_ui.graph.scene import Scene
+from textgraph_ui.views import document_inspector, document_picker
+from textgraph_ui.views.document_picker import OpenDocument, explained
+
+DECIDING = 3
+
+
+def panel(opened: OpenDocument, scene: Scene | None) -> None:
+    with st.container(border=True):
+        st.html(_origin(opened) + _predictions(opened))
+        _retrain_button(opened)
+    if not (scene and document_inspector.show(opened, scene)):
+        with st.container(border=True):
+            st.html(_reasons(opened))
+    with widgets.row(gap="xsmall"):
+        _text_editor(opened)
+        if scene:
+            _downloads(opened, scene)
+        if (
+            opened.text != opened.original
+            or opened.edits.removed
+            or opened.edits.cut
+            or st.session_state.get("undo")
+        ):
+            st.button("Undo", on_click=document_picker.undo)
+    if not opened.selection.has_documents:
+        empty_states.has_documents(opened.selection)
+
+
+def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -> Markup:
+    mark = "" if given is None else " ✓" if found.label == given else " ✗"
+    share = plain.percent(found.probabilities[found.label])
+    return plain.html(
+        '<div class="tg-verdict">{} {}{}</div>', plain.chip(found.label, colours), share, mark
+    )
+
+
+def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
+    words = [word for word, score in list(found.words.items())[:DECIDING] if score > 0]
+    return plain.joined(
+        (plain.tinted(plain.shortened(word, 30), colours[found.label], 0.6) for word in words), " "
+    )
+
+
+def _origin(opened: OpenDocument) -> Markup:
+    if opened.row is None:
+        return plain.small("Typed text")
+    split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
+    name = f"{str(split).capitalize()} document {opened.row}"
+    if opened.label is None:
+        return plain.small(name)
+    return plain.small(
+        plain.html("{}, labelled {}", name, plain.chip(opened.label, opened.colours))
+    )
+
+
+def _predictions(opened: OpenDocument) -> Markup:
+    now, colours = opened.explanation(), opened.colours
+    if not opened.is_changed:
+        return verdict(now, colours, opened.label) + _likeliest(now, colours)
+    before = explained(opened.run, opened.original, NO_EDITS, opened.label)
+    settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
+    names = ["Now", "Before"]
+    if settings and reach is not None:
+        trained = settings.reach(len(before.words))
+        names = [f"{settings.reach_name} {reach}", f"trained, {trained}"]
+    labels = dict.fromkeys(
+        [
+            now.label,
+            before.label,
+            now.against,
+            *sorted(now.probabilities, key=lambda name: -now.probabilities[name]),
+        ]
+    )
+    rows = [
+        (
+            plain.chip(label, colours),
+            *(f"{found.probabilities[label]:.1%}" for found in (now, before)),
+        )
+        for label in list(labels)[:3]
+    ]
+    return verdict(now, colours, opened.label) + plain.facts(rows, ["", *names])
+
+
+def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
+    shares = found.probabilities
+    labels = sorted(
+        shares, key=lambda label: (label not in (found.label, found.against), -shares[label])
+    )[:3]
+    ranked = sorted(labels, key=lambda label: -shares[label])
+    return plain.bars(
+        [(label, shares[label], plain.percent(shares[label])) for label in ranked], colours
+    )
+
+
+def _reasons(opened: OpenDocument) -> Markup:
+    found, colours = opened.explanation(), opened.colours
+    known = opened.run.predictor.lead.vocabulary.lookup(list(found.words))
+    if not found.words:
+        return plain.small(
+            "This text has no words, so the prediction is only the model's starting guess."
+        )
+    parts = [
+        plain.html(
+            "<div>Why {} and not {}?</div>",
+            plain.chip(found.label, colours),
+            plain.chip(found.against, colours),
+        )
+    ]
+    if words := deciding_words(found, colours):
+        parts.append(plain.html("<div>Words: {}</div>", words))
+    if edges := [f"{a}–{b}" for (a, b), score in list(found.edges.items())[:DECIDING] if score > 0]:
+        parts.append(plain.html("<div>Edges: {}</div>", plain.shortened(", ".join(edges), 120)))
+    if found.exact:
+        parts.append(
+            plain.small(
+                f"These scores are exact: they sum to the lead of {sum(found.words.values()):.2f} in logits."
+            )
+        )
+    if not known.any():
+        parts.append(
+            plain.small("The model met none of these words in training, so this is a guess.")
+        )
+    elif len(found.words) == 1:
+        parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
+    if checked := _checked(opened.run, opened.text, opened.edits, opened.label):
+        parts.append(plain.small(f"Check. {checked.describe()}"))
+    return plain.html('<div style="display:grid;gap:0.35rem">{}</div>', plain.joined(parts))
+
+
+@store.cached(64)
+def _checked(run: Run, text: str, edits: Edits, given: str | None) -> Check | None:
+    return check(run.predictor, text, explained(run, text, edits, given), edits)
+
+
+def _retrain_button(opened: OpenDocument) -> None:
+    lead, reach = opened.run.predictor.lead, opened.edits.reach
+    settings = graph_settings(lead)
+    if not (settings and reach is not None and opened.selection.has_documents):
+        return
+    title = "" if lead is opened.run.predictor else f" {model_class(lead.name).title}"
+    if st.button(
+        f"Retrain{title} at {settings.reach_name} {reach}", type="primary", width="stretch"
+    ):
+        changed = settings.changed() | {settings.reach_name: reach}
+        request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
+        empty_states.start_training(opened.selection.dataset_id, request)
+
+
+def _text_editor(opened: OpenDocument) -> None:
+    def edited(text: str) -> None:
+        document_picker.change(text=text if text != opened.original or opened.row is None else None)
+
+    editor = st.popover("Edit", key="editor", on_change="rerun")
+    if editor.open:
+        with editor:
+            st.text_area(
+                "Edit the text, then click outside the box",
+                height=240,
+                width=520,
+                **widgets.controlled("edited", opened.text, edited),
+            )
+
+
+def _downloads(opened: OpenDocument, scene: Scene) -> None:
+    lead, text, edits, found = (
+        opened.run.predictor.lead,
+        opened.text,
+        opened.edits,
+        opened.explanation(),
+    )
+    with st.popover("Save"):
+        widgets.download("Interactive HTML", lambda: export.interactive_html(scene), "graph.html")
+        widgets.download(
+            "GraphML, all words",
+            lambda: export.graphml(word_graph(lead, text, edits), found),
+            "graph.graphml",
+        )

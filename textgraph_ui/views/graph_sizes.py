@@ -1,0 +1,64 @@
+"""How large each model's graph is for the selected dataset."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from textgraph_core.analysis.graph_sizes import graph_sizes
+from textgraph_core.data.dataset import Dataset
+from textgraph_ui import charts, empty_states, plain, store
+from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui.selection import Selection
+
+COLUMNS = {
+    "nodes": "Nodes",
+    "cells": "Cells of the full matrix",
+    "stored": "Entries that must be stored",
+}
+
+
+@store.cached(4, "Building the graphs…")
+def sizes_of(dataset: Dataset) -> pd.DataFrame:
+    return graph_sizes(dataset)
+
+
+def show(selection: Selection) -> None:
+    if not empty_states.has_documents(selection):
+        return
+    sizes = sizes_of(selection.dataset)
+    bars = [
+        go.Bar(
+            x=sizes[name],
+            y=list(range(len(sizes))),
+            orientation="h",
+            name=COLUMNS[name],
+            marker_color=colour,
+            hoverinfo="skip",
+        )
+        for name, colour in (("cells", GREY), ("stored", ACCENT))
+    ]
+    names = {**charts.names_axis(list(sizes.index), 40), "autorange": "reversed"}
+    charts.show(
+        go.Figure(
+            bars,
+            {
+                "xaxis": {
+                    "type": "log",
+                    "dtick": 1,
+                    "showgrid": True,
+                    "title": "Each step is ten times more",
+                },
+                "yaxis": names,
+            },
+        ),
+        340,
+        "sizes",
+    )
+    columns = {
+        name: st.column_config.NumberColumn(label, format="localized")
+        for name, label in COLUMNS.items()
+    }
+    st.dataframe(sizes, column_config=columns)
+    plain.caption(
+        "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, and only P is ever stored."
+    )

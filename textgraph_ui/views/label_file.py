@@ -1,0 +1,104 @@
+"""Labelling a whole uploaded file with a run."""
+
+import pandas as pd
+import streamlit as st
+
+from textgraph_core.analysis import labelling
+from textgraph_core.data.assembling import texts_of
+from textgraph_core.data.columns import choose_columns
+from textgraph_core.data.loading import dataset_name
+from textgraph_core.data.spreadsheets import csv_bytes, fits_workbook, workbook_bytes
+from textgraph_core.data.table import AmbiguousError
+from textgraph_core.runs.run import Run
+from textgraph_ui import plain, store, widgets
+from textgraph_ui.selection import Selection
+from textgraph_ui.views.reading import FORMATS, Read, read_upload
+
+PREVIEW_ROWS = 200
+
+
+def show(selection: Selection) -> None:
+    left, right = st.columns([2, 1], gap="medium")
+    file = left.file_uploader(f"Texts to label: {FORMATS}", key="to_label")
+    with right:
+        threshold = (
+            st.slider(
+                "Mark for review under this confidence",
+                0,
+                99,
+                round(100 * labelling.DEFAULT_THRESHOLD),
+                format="%d%%",
+            )
+            / 100
+        )
+        plain.caption(_automation(selection, threshold))
+    if file is None:
+        plain.notice(
+            "Every row and column comes back in order, with a label, its confidence, the runner-up and a mark for review."
+        )
+        return
+    read = read_upload(file)
+    if read is None or (texts := choose_texts(read)) is None:
+        return
+    result = labelling.labelled_table(
+        read.table, _predictions(f"{read.key} {texts.name}", selection.run, texts), threshold
+    )
+    name, marks = f"{dataset_name(file.name)}-labelled", result.iloc[:, -1]
+    with widgets.row():
+        plain.text(
+            f"{marks.notna().sum():,} rows labelled; {(marks == 'yes').sum():,} need review."
+        )
+        if fits_workbook(result):
+            widgets.download(
+                "Excel", lambda: workbook_bytes(result), f"{name}.xlsx", type="primary"
+            )
+        widgets.download("CSV", lambda: csv_bytes(result), f"{name}.csv")
+    preview = result.head(PREVIEW_ROWS).map(
+        lambda cell: plain.shortened(cell) if isinstance(cell, str) else cell
+    )
+    st.dataframe(
+        preview,
+        hide_index=True,
+        height=320,
+        column_order=[*result.columns[-4:], *result.columns[:-4]],
+    )
+
+
+def choose_texts(read: Read) -> pd.Series | None:
+    """The file's texts, from the proposed columns or the user's. The series is named after them."""
+    columns = st.multiselect(
+        "Text columns",
+        list(read.table.cells.columns),
+        _proposed(read.key, read),
+        key=f"texts {read.key}",
+        width=500,
+    )
+    if not columns:
+        plain.notice("Choose the column that holds the text.", "warning")
+        return None
+    return texts_of(read.table, columns).rename(str(columns))
+
+
+def _automation(selection: Selection, threshold: float) -> str:
+    measured = (
+        labelling.automation(selection.run, selection.dataset, threshold)
+        if selection.has_documents
+        else None
+    )
+    if measured is None:
+        return "There are no validation documents here to measure this threshold on."
+    correct = "" if measured.correct is None else f" at {measured.correct:.1%} correct"
+    return f"{measured.automated:.0%} automated{correct}, measured on {measured.documents:,} validation documents."
+
+
+@store.cached(2)
+def _proposed(key: str, _read: Read) -> list[str]:  # noqa: ARG001
+    try:
+        return choose_columns(_read.table.cells, _read.options, labelled=False).text
+    except AmbiguousError:
+        return []
+
+
+@store.cached(2, "Labelling…")
+def _predictions(key: str, run: Run, _texts: pd.Series) -> pd.DataFrame:  # noqa: ARG001
+    return labelling.predict_texts(run.predictor, _texts)

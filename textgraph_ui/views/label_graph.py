@@ -1,0 +1,166 @@
+"""PDGCN's label-word graph, with a word's distribution and an edge's evidence beside it."""
+
+import streamlit as st
+
+from textgraph_core.analysis.label_graph import LabelGraph, evidence
+from textgraph_core.models import LABEL_GRAPH_MODEL, model_class
+from textgraph_core.runs.records import RunInfo
+from textgraph_core.runs.run import Run
+from textgraph_core.text.tokens import normalise
+from textgraph_ui import plain, state, store, widgets
+from textgraph_ui.graph import component
+from textgraph_ui.graph.label_scene import LABEL, MOST_K, document_label_scene, telling_scene
+from textgraph_ui.graph.scene import Scene
+from textgraph_ui.selection import Selection
+from textgraph_ui.views import document_picker
+
+MODEL = LABEL_GRAPH_MODEL
+MOST_LABELS = 8
+CONTEXT_CHARACTERS = 45
+
+
+def suits(run: RunInfo) -> bool:
+    return model_class(run.model).HAS_LABEL_GRAPH
+
+
+@store.cached(4)
+def graph_of(run: Run) -> LabelGraph:
+    return LabelGraph.of(run.predictor)
+
+
+def show(selection: Selection, one_document: bool) -> None:
+    graph = graph_of(selection.run)
+    picture, panel = st.columns([2.75, 1])
+    with picture:
+        scene = (
+            _document_scene(selection, graph) if one_document else _telling_scene(selection, graph)
+        )
+        word, label = state.get("lookup"), state.get("link")
+        drawn = {node.id for node in scene.nodes}
+        if word in drawn and LABEL + label in drawn:
+            scene.selected_edge = (word, LABEL + label)
+        elif word in drawn or (not word and LABEL + label in drawn):
+            scene.selected = word or LABEL + label
+        slider_name = "words" if one_document else "top"
+        component.draw(
+            scene, "label_graph", reserve=178,
+            slide=lambda k: state.put(**{slider_name: k}), node=_select, edge=lambda ends: _select(*ends),
+        )  # fmt: skip
+    with panel:
+        st.text_input(
+            "Word", placeholder="Look up any word", label_visibility="collapsed",
+            **widgets.controlled("lookup_widget", word, lambda new: state.put(lookup=normalise(new.strip()), link=None)),
+        )  # fmt: skip
+        _details(
+            selection,
+            graph,
+            word or next((node.id for node in scene.nodes if node.kind == "word"), ""),
+            label,
+        )
+
+
+def _select(*ids: str | None) -> None:
+    labels = [one.removeprefix(LABEL) for one in ids if one and one.startswith(LABEL)]
+    words = [one for one in ids if one and not one.startswith(LABEL)]
+    state.put(lookup=next(iter(words), None), link=next(iter(labels), None))
+
+
+def _telling_scene(selection: Selection, graph: LabelGraph) -> Scene:
+    labels, most = graph.labels, MOST_LABELS - 2 * state.presenting()
+    with widgets.row(wrap=False):
+        if len(labels) > most:
+            places = [
+                int(part)
+                for part in state.get("labels").split(",")
+                if part.isdecimal() and int(part) < len(labels)
+            ]
+            places = list(dict.fromkeys(places))[:most] or sorted(
+                (-graph.counts.sum(axis=0)).argsort()[:6].tolist()
+            )
+            st.multiselect(
+                "Labels", range(len(labels)), format_func=labels.__getitem__, max_selections=most, label_visibility="collapsed", wrap=False,
+                **widgets.controlled("labels_widget", places, lambda new: state.put(labels=",".join(map(str, new)))),
+            )  # fmt: skip
+            labels = [labels[place] for place in places]
+        rankings = {"trained score": "Rank by trained score", "counts": "Rank by counts"}
+        by = widgets.select("Rank by", "rank", rankings, label_visibility="collapsed", width=220)
+        word_edges = bool(state.get("word_edges"))
+        st.toggle(
+            "Word–word edges",
+            **widgets.controlled(
+                "word_edges_widget", word_edges, lambda on: state.put(word_edges=1 if on else None)
+            ),
+        )
+    k = min(state.get_number("top") or (3 if state.presenting() else 6), MOST_K)
+    return telling_scene(graph, labels, selection.colours, k, by, word_edges)
+
+
+def _document_scene(selection: Selection, graph: LabelGraph) -> Scene:
+    with widgets.row(wrap=False):
+        document_picker.controls(selection)
+    text = document_picker.open_document(selection).text
+    return document_label_scene(graph, text, selection.colours, state.get_number("words") or 20)
+
+
+def _details(selection: Selection, graph: LabelGraph, word: str, label: str) -> None:
+    if not graph.knows(word):
+        plain.notice(
+            f"“{plain.shortened(word, 60)}” is not in this run's vocabulary, so it has no edges."
+            if word
+            else "This text has no word that the run knows."
+        )
+        return
+    profile, colours = graph.profile(word), selection.colours
+    label = label if label in graph.labels else str(profile.score.idxmax())
+    total, edge = int(profile.documents.sum()), profile.loc[label]
+    common = profile[profile.documents > 0].sort_values("documents", ascending=False).head(5)
+    rows = [(str(name), row.share, f"{row.documents:,.0f}") for name, row in common.iterrows()]
+    with st.container(border=True):
+        st.html(
+            plain.html("<div><b>{}</b> is in {:,} training documents</div>", word, total)
+            + plain.bars(rows, colours)
+        )
+    with st.container(border=True, key="evidence"):
+        numbers = [
+            ("Documents with both", f"{edge.documents:,.0f} of {total:,}"),
+            ("Edge Q, from the counts", f"{edge.Q:.2f}"),
+            ("Score S, from training", f"{edge.score:+.2f}"),
+        ]
+        st.html(
+            plain.html("<div><b>{}</b> – {}</div>", word, plain.chip(label, colours))
+            + plain.facts(numbers)
+        )
+        if selection.has_documents:
+            _evidence(selection, word, label)
+        else:
+            plain.caption("Fetch or add the dataset to see the documents themselves.")
+
+
+def _evidence(selection: Selection, word: str, label: str) -> None:
+    dataset = selection.dataset
+    for row, token in evidence(dataset, word, label, most=3):
+        text = dataset.frame.text.iloc[row]
+        reach = CONTEXT_CHARACTERS if word.isascii() else CONTEXT_CHARACTERS // 3
+        before, after = (
+            text[max(0, token.start - reach) : token.start],
+            text[token.end : token.end + reach],
+        )
+        marked = plain.tinted(text[token.start : token.end], selection.colours[label], 0.7)
+        with widgets.row(wrap=False, gap="xsmall"):
+            st.html(
+                plain.html(
+                    '<div style="font-size:0.87rem" dir="auto">…{}{}{}…</div>',
+                    before,
+                    marked,
+                    after,
+                )
+            )
+            if st.button(
+                "",
+                icon=":material/arrow_forward:",
+                key=f"evidence_{row}",
+                help="Open its graph",
+                type="tertiary",
+            ):
+                state.open_document(row)
+                state.go("document", word=word, pane=None)

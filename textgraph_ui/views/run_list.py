@@ -1,0 +1,102 @@
+"""Saved runs: listing, renaming, deleting, exporting and importing."""
+
+import pandas as pd
+import streamlit as st
+
+from textgraph_core.runs.exchange import export_run, import_run
+from textgraph_core.runs.records import RunInfo
+from textgraph_core.runs.reproduce import command_line, python_lines
+from textgraph_core.runs.workspace import Workspace
+from textgraph_ui import plain, state, tables, widgets
+from textgraph_ui.selection import Selection
+from textgraph_ui.views.jobs import run_card
+
+
+def show(selection: Selection) -> None:
+    workspace = Workspace()
+    left, right = st.columns([1, 1.5], gap="medium")
+    with left:
+        if selection.runs:
+            _table(selection.runs)
+        else:
+            plain.notice("This dataset has no runs yet. Train one, or import one.")
+        _import(workspace)
+        for kind, item_id, why in workspace.unreadable():
+            plain.notice(why, "error")
+            st.button(
+                "Delete it",
+                key=f"delete_{kind}_{item_id}",
+                on_click=workspace.delete,
+                args=(kind, item_id),
+            )
+    run = next(
+        (run for run in selection.runs if run.id == state.get("run")),
+        next(iter(selection.runs), None),
+    )
+    if run:
+        with right:
+            _actions(workspace, run, selection)
+            run_card(run, selection.dataset_id)
+            with st.expander("Train it again from the command line or Python"):
+                st.code(command_line(run), language="bash", wrap_lines=True)
+                st.code(python_lines(run), wrap_lines=True)
+
+
+def _table(runs: list[RunInfo]) -> None:
+    table = pd.DataFrame(
+        {
+            "Run": [run.name for run in runs],
+            "Accuracy": [100 * run.test.accuracy if run.test else None for run in runs],
+            "Trained": [f"{run.created.astimezone():%d %b %H:%M}" for run in runs],
+        }
+    )
+    place = tables.clicked_row(
+        table, "runs", column_config={"Accuracy": tables.share_column("Accuracy")}
+    )
+    if place is not None:
+        state.open_run(runs[place].id)
+    plain.caption("Click a run to rename, export or delete it.")
+
+
+def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
+    shipped = workspace.is_shipped("run", run.id)
+    with widgets.row():
+        rename = widgets.controlled(
+            f"name_{run.id}", run.name, lambda name: workspace.rename_run(run.id, name)
+        )
+        st.text_input(
+            "Run name",
+            label_visibility="collapsed",
+            disabled=shipped,
+            icon=":material/edit:",
+            **rename,
+        )
+        with st.popover("Export"):
+            documents = st.checkbox(
+                "Include the documents",
+                disabled=not selection.has_documents,
+                key=f"documents_{run.id}",
+            )
+            st.caption(
+                "Without them, the file still holds the vocabulary: single words from the training texts."
+            )
+            widgets.download(
+                "Save the run",
+                lambda: export_run(workspace, run.id, with_documents=documents),
+                f"{run.id}.zip",
+            )
+        with st.popover("Delete", disabled=shipped, key=f"delete_{run.id}"):
+            if st.button("Delete this run for good", type="primary"):
+                workspace.delete("run", run.id)
+                state.open_run(None)
+                st.rerun()
+
+
+def _import(workspace: Workspace) -> None:
+    file = st.file_uploader("Import a run that was exported from TextGraph Lab", key="run_upload")
+    if file and st.session_state.get("run_imported") != file.file_id:
+        with plain.reporting():
+            run = import_run(workspace, file.getvalue(), file.name)
+            st.session_state["run_imported"] = file.file_id
+            state.open_dataset(workspace.home_of(run.info, workspace.datasets()), run.info.id)
+            st.rerun()

@@ -1,0 +1,128 @@
+"""Uploading a dataset: its columns, and a preview of exactly what will be stored."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from textgraph_core.data.assembling import assemble
+from textgraph_core.data.columns import Columns, choose_columns
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.labels import SEVERAL_LABELS
+from textgraph_core.data.loading import dataset_name
+from textgraph_core.data.table import AmbiguousError, ReadOptions
+from textgraph_core.errors import TextGraphError
+from textgraph_core.runs.workspace import Workspace
+from textgraph_ui import plain, state, store, widgets
+from textgraph_ui.views import dataset as dataset_view
+from textgraph_ui.views.reading import FORMATS, Read, read_upload
+
+PREVIEW_ROWS = 100
+
+
+def show() -> None:
+    main, extra = st.columns([2, 1])
+    file = main.file_uploader(f"Labelled texts: {FORMATS}", key="upload")
+    test = extra.file_uploader("A separate test file, if you have one", key="test_upload")
+    if file is None:
+        plain.notice(
+            "The file stays on this computer. You will see how it was read before anything is stored."
+        )
+        return
+    read = read_upload(file, test)
+    if read is None:
+        return
+    proposed, doubt = _proposal(read.key, read)
+    bar = widgets.row(vertical_alignment="bottom")
+    with bar:
+        options = _column_choices(read, proposed)
+        name = (
+            st.text_input("Name", dataset_name(file.name), key=f"name {file.file_id}").strip()
+            or file.name
+        )
+    if not options.text_columns or (doubt and not options.label_column):
+        plain.notice(f"{doubt} Choose above.".strip(), "warning")
+        st.dataframe(
+            read.table.cells.head(PREVIEW_ROWS).map(plain.shortened), hide_index=True, height=300
+        )
+        return
+
+    dataset = _dataset(f"{read.key} {options} {name}", read, options, name)
+    if isinstance(dataset, AmbiguousError):
+        plain.notice(str(dataset), "warning")
+        policy = st.selectbox(
+            "Rows with several labels", SEVERAL_LABELS, None, key=f"several {read.key}", width=260
+        )
+        if policy is None:
+            return
+        options = replace(options, several_labels=policy)
+        dataset = _dataset(f"{read.key} {options} {name}", read, options, name)
+    if isinstance(dataset, TextGraphError):
+        plain.notice(str(dataset), "error")
+        return
+    if bar.button("Add this dataset", type="primary"):
+        Workspace().add_dataset(dataset)
+        state.open_dataset(dataset.info.id)
+        state.put(data="dataset")
+        st.rerun()
+    _preview(dataset)
+
+
+def _column_choices(read: Read, proposed: Columns) -> ReadOptions:
+    names = list(read.table.cells.columns)
+
+    def optional(label: str, value: str | None) -> str:
+        place = names.index(value) + 1 if value else 0
+        return st.selectbox(
+            label,
+            ["", *names],
+            place,
+            format_func=lambda name: name or "(none)",
+            key=f"{label} {read.key}",
+        )
+
+    text = st.multiselect("Text columns", names, proposed.text, key=f"text {read.key}")
+    label, split = (
+        optional("Label column", proposed.label),
+        optional("Split column", proposed.split),
+    )
+    return replace(read.options, text_columns=tuple(text), label_column=label, split_column=split)
+
+
+def _preview(dataset: Dataset) -> None:
+    plain.text(dataset_view.summary(dataset))
+    if not dataset.label_counts():
+        plain.notice(
+            "No row has a label, so nothing can be trained on this. Apply labels such a file with a run.",
+            "warning",
+        )
+    if dataset.info.notes:
+        plain.caption(" ".join(dataset.info.notes))
+    rows, labels, lengths = st.columns([2, 1, 1])
+    with rows:
+        shown = dataset.frame[["label", "split", "text"]].head(PREVIEW_ROWS).map(plain.shortened)
+        st.dataframe(shown.rename(columns=str.capitalize), hide_index=True, height=280)
+    with labels:
+        dataset_view.label_chart(dataset, 280)
+    with lengths:
+        dataset_view.length_chart(dataset, 280)
+    if len(dataset.skipped):
+        dataset_view.skipped_rows(dataset, 200)
+
+
+@store.cached(2)
+def _proposal(key: str, _read: Read) -> tuple[Columns, str]:  # noqa: ARG001
+    """The proposed columns, as far as they are clear, and what is not."""
+    try:
+        return choose_columns(_read.table.cells, _read.options), ""
+    except AmbiguousError as error:
+        if error.option == "label_column":
+            return choose_columns(_read.table.cells, _read.options, labelled=False), str(error)
+        return Columns([], None, None), str(error)
+
+
+@store.cached(3, "Preparing the preview…")
+def _dataset(key: str, _read: Read, _options: ReadOptions, _name: str) -> Dataset | TextGraphError:  # noqa: ARG001
+    try:
+        return assemble(_read.table, _name, _options)
+    except TextGraphError as error:
+        return error
