@@ -162,9 +162,12 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentG
 
 def _add_training_arguments(parser: argparse.ArgumentParser, model: str | None) -> None:
     parser.add_argument(
-        "--model", choices=MODELS, default=DEFAULT_MODEL, metavar="M",
+        "--model",
+        choices=MODELS,
+        default=DEFAULT_MODEL,
+        metavar="M",
         help=f"{', '.join(MODELS)} (default {DEFAULT_MODEL}); add --help to see its settings",
-    )  # fmt: skip
+    )
     parser.add_argument("--paper", action="store_true", help="start from the source's own recipe")
     parser.add_argument("--device", default="auto", metavar="D", help="auto, cpu, cuda or mps")
     _add_data_arguments(parser)

@@ -1,4 +1,4 @@
-"""Settings as typed dataclasses, from which forms, command-line options and saved configs follow."""
+"""Settings as typed dataclasses, from which forms, options and saved configs follow."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields

@@ -1,4 +1,4 @@
-"""Rebuilds pretrained/: `python -m textgraph_core.shipping`. It needs a network for R8 and MiniLM."""
+"""Rebuilds pretrained/. It needs a network for R8 and for MiniLM's vectors."""
 
 import shutil
 import tempfile
@@ -15,7 +15,7 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.training import train
 
 SAMPLE_MODELS = ("tfidf", "pdgcn", "textlevel", "texting")
-R8_MODELS = ("pdgcn", "texting")
+R8_MODELS: tuple[str, ...] = ("pdgcn", "texting")
 
 
 def rebuild() -> None:

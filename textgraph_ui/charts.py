@@ -1,6 +1,6 @@
 """Plotly charts. Plotly reads a subset of HTML in every string, so users' text is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -60,15 +60,27 @@ def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
     }
 
 
+def accuracy_axis(values: Iterable[float | None]) -> dict[str, Any]:
+    """At least four points high, so that a flat line or mere noise does not fill the chart."""
+    known = [value for value in values if value is not None] or [0.0, 1.0]
+    return {"tickformat": ".1~%", "range": [min(known) - 0.02, min(max(known) + 0.02, 1.005)]}
+
+
 def label_bars(
     values: pd.Series, colours: Mapping[str, str], title: str, figures: str = ","
 ) -> go.Figure:
     names = [str(name) for name in values.index]
     bars = go.Bar(
-        x=values.to_numpy(), y=list(range(len(names))), orientation="h",
-        marker_color=[colours[name] for name in names], hovertext=[safe(name) for name in names], hoverinfo="text",
-        texttemplate=f"%{{x:{figures}}}", textposition="outside", cliponaxis=False,
-    )  # fmt: skip
+        x=values.to_numpy(),
+        y=list(range(len(names))),
+        orientation="h",
+        marker_color=[colours[name] for name in names],
+        hovertext=[safe(name) for name in names],
+        hoverinfo="text",
+        texttemplate=f"%{{x:{figures}}}",
+        textposition="outside",
+        cliponaxis=False,
+    )
     span = [min(0, 1.25 * values.min()), max(0, 1.2 * values.max())]
     return go.Figure(
         bars,
@@ -94,10 +106,18 @@ def heatmap(
         else None
     )
     cells = go.Heatmap(
-        z=values, text=printed, texttemplate="%{text}" if figures else None, textfont=_cell_font(12),
-        colorscale=SIGNED if signed else POSITIVE, zmin=-limit if signed else 0, zmax=limit,
-        showscale=False, xgap=1, ygap=1, hovertemplate="%{z:.3f}<extra></extra>",
-    )  # fmt: skip
+        z=values,
+        text=printed,
+        texttemplate="%{text}" if figures else None,
+        textfont=_cell_font(12),
+        colorscale=SIGNED if signed else POSITIVE,
+        zmin=-limit if signed else 0,
+        zmax=limit,
+        showscale=False,
+        xgap=1,
+        ygap=1,
+        hovertemplate="%{z:.3f}<extra></extra>",
+    )
     return go.Figure(
         cells,
         {
@@ -108,7 +128,7 @@ def heatmap(
 
 
 def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.Figure:
-    """Square markers, since a heatmap's cells cannot be clicked. A point's x and y are its place."""
+    """Square markers, since a heatmap's cells cannot be clicked."""
     labels, counts = list(matrix.index), matrix.to_numpy()
     y, x = np.nonzero(counts)
     errors = np.where(x == y, 0, counts[y, x])
@@ -119,18 +139,36 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
         for count in errors
     ]
     cells = go.Scatter(
-        x=x, y=y, mode="markers+text", text=counts[y, x].astype(str), textfont=_cell_font(15 if len(labels) <= 10 else 12), hoverinfo="text",
-        hovertext=[f"{counts[i, j]} × {safe(labels[i])}, predicted as {safe(labels[j])}" for i, j in zip(y, x, strict=True)],
+        x=x,
+        y=y,
+        mode="markers+text",
+        text=counts[y, x].astype(str),
+        textfont=_cell_font(15 if len(labels) <= 10 else 12),
+        hoverinfo="text",
+        hovertext=[
+            f"{counts[i, j]} × {safe(labels[i])}, predicted as {safe(labels[j])}"
+            for i, j in zip(y, x, strict=True)
+        ],
         marker={
-            "symbol": "square", "size": min(56, (height - 120) / len(labels) - 2), "color": fills,
-            "line": {"color": ACCENT, "width": [3 * ((labels[i], labels[j]) == chosen) for i, j in zip(y, x, strict=True)]},
+            "symbol": "square",
+            "size": min(56, (height - 120) / len(labels) - 2),
+            "color": fills,
+            "line": {
+                "color": ACCENT,
+                "width": [
+                    3 * ((labels[i], labels[j]) == chosen) for i, j in zip(y, x, strict=True)
+                ],
+            },
         },
-    )  # fmt: skip
+    )
     ends = [-0.6, len(labels) - 0.4]
-    return go.Figure(cells, {
-        "xaxis": {**names_axis(labels, 14), "title": "Predicted", "side": "top", "range": ends},
-        "yaxis": {**names_axis(labels, 22), "title": "Label", "range": ends[::-1]},
-    })  # fmt: skip
+    return go.Figure(
+        cells,
+        {
+            "xaxis": {**names_axis(labels, 14), "title": "Predicted", "side": "top", "range": ends},
+            "yaxis": {**names_axis(labels, 22), "title": "Label", "range": ends[::-1]},
+        },
+    )
 
 
 def _cell_font(size: int) -> dict[str, Any]:
@@ -143,15 +181,18 @@ def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: in
     def lines(**series: list[float | None]) -> go.Figure:
         traces = [
             go.Scatter(
-                x=[epoch.number for epoch in history], y=values, name=name.replace("_", " "),
-                mode="lines+markers" if len(history) < 20 else "lines", line_color=GREY if "training" in name else ACCENT,
+                x=[epoch.number for epoch in history],
+                y=values,
+                name=name.replace("_", " "),
+                mode="lines+markers" if len(history) < 20 else "lines",
+                line_color=GREY if "training" in name else ACCENT,
             )
             for name, values in series.items()
             if any(value is not None for value in values)
-        ]  # fmt: skip
+        ]
         axis = {
             "title": "Epoch",
-            "range": [0.5, max(planned, 1) + 0.5],
+            "range": [0.5, max(min(planned, 20 + 2 * len(history)), 1) + 0.5],
             "dtick": 1 if planned <= 12 else None,
         }
         return go.Figure(traces, {"xaxis": axis, "showlegend": True})
@@ -165,4 +206,8 @@ def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: in
         show(losses, height, f"{key}_loss")
     with right:
         accuracy = lines(validation_accuracy=[epoch.validation_accuracy for epoch in history])
-        show(accuracy.update_yaxes(tickformat=".1%"), height, f"{key}_accuracy")
+        show(
+            accuracy.update_yaxes(accuracy_axis(epoch.validation_accuracy for epoch in history)),
+            height,
+            f"{key}_accuracy",
+        )

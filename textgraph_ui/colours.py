@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from colorsys import rgb_to_hsv
 from itertools import cycle
 
 # Okabe and Ito's palette, then Paul Tol's: both made for colour-blind readers, light or dark.
@@ -11,6 +12,7 @@ PALETTE = (
 )  # fmt: skip
 GREY = "#8a8f98"
 ACCENT = "#7b61e8"
+CLOSE_HUES = 0.09  # of a full turn
 
 
 def label_colours(labels: Sequence[str]) -> Mapping[str, str]:
@@ -18,8 +20,11 @@ def label_colours(labels: Sequence[str]) -> Mapping[str, str]:
     return defaultdict(lambda: GREY, zip(labels, cycle(PALETTE)))
 
 
-def opposed(colours: Mapping[str, str], label: str, against: str) -> Mapping[str, str]:
-    """With more labels than colours, two that must be told apart may share one."""
-    if colours[label] != colours[against]:
-        return colours
-    return defaultdict(lambda: GREY, {**colours, against: GREY})
+def opposed(colours: Mapping[str, str], label: str, against: str) -> tuple[str, str]:
+    """Tints for a push towards `label` and towards `against`.
+
+    Pale tints of two blues look alike, so where the hues are close the second is grey.
+    """
+    one, other = (rgb_to_hsv(*bytes.fromhex(colours[name][1:]))[0] for name in (label, against))
+    close = min(abs(one - other), 1 - abs(one - other)) < CLOSE_HUES
+    return colours[label], GREY if close else colours[against]

@@ -33,8 +33,10 @@ def has_documents(selection: Selection) -> bool:
     else:
         selection.require()
         plain.notice(
-            f"The documents of {selection.dataset_name} are not in this workspace. Its runs still classify "
-            "typed text and files. Add the same file again on the Data page to get the documents back."
+            f"The documents of {selection.dataset_name} are not in this workspace. Its runs "
+            "still classify "
+            "typed text and files. Add the same file again on the Data page to get the "
+            "documents back."
         )
     return False
 

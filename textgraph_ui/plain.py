@@ -21,7 +21,7 @@ def html(template: str, *values: object) -> Markup:
     return Markup(template).format(*values)
 
 
-def joined(parts: Iterable[object], separator: str = "") -> Markup:
+def joined(parts: Iterable[str], separator: str = "") -> Markup:
     return Markup(separator).join(parts)
 
 

@@ -52,7 +52,7 @@ class Selection:
 
 
 def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: True) -> Selection:
-    """Draw the pickers. Where the shared run does not suit a page, it shows another and keeps that."""
+    """Draw the pickers. A page that the shared run does not suit shows another, for itself."""
     workspace = Workspace()
     stored, all_runs = {info.id: info for info in workspace.datasets()}, workspace.runs()
     home = partial(workspace.home_of, datasets=list(stored.values()))
@@ -133,11 +133,14 @@ def _picker(
 ) -> None:
     options = distinct(captions)
     st.selectbox(
-        label, list(options), format_func=options.__getitem__, label_visibility="collapsed",
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        label_visibility="collapsed",
         placeholder=f"Choose a {label.lower()}" if options else f"No {label.lower()} yet",
         width=round(width * 1.15) if state.presenting() else width,
         **widgets.controlled(f"{label}_picker", value if value in options else None, changed),
-    )  # fmt: skip
+    )
 
 
 def page_menu(at_end: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""What is selected. It lives in the session and is mirrored in the URL, so a link restores a view."""
+"""What is selected. It is mirrored in the URL, so that a link restores a view."""
 
 from collections.abc import Sequence
 from typing import NoReturn

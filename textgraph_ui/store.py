@@ -17,12 +17,15 @@ T = TypeVar("T")
 
 
 def cached(entries: int, waiting: str | None = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Keep a function's latest results. Datasets count by their contents, and runs by their id."""
+    """Keep a function's latest results. Datasets count by their contents, and runs by their id.
+
+    As in Streamlit, an argument whose name starts with _ is not part of the key.
+    """
     keys = {
         Dataset: lambda dataset: dataset.info.hash,
         Run: lambda run: (run.info.id, run.info.created.isoformat()),
     }
-    return st.cache_resource(max_entries=entries, show_spinner=waiting or False, hash_funcs=keys)  # type: ignore[arg-type, return-value]
+    return st.cache_resource(max_entries=entries, show_spinner=waiting or False, hash_funcs=keys)  # type: ignore[arg-type]
 
 
 def queue() -> JobQueue:
@@ -45,10 +48,10 @@ def training_index(of: Dataset) -> TrainingIndex:
 
 
 @cached(4)
-def _dataset(folder: str, changed: int) -> Dataset:  # noqa: ARG001 - part of the cache's key
+def _dataset(folder: str, changed: int) -> Dataset:  # `changed` is only the cache's key
     return Dataset.load(Path(folder))
 
 
 @cached(10)
-def _run(folder: str, changed: int) -> Run:  # noqa: ARG001
+def _run(folder: str, changed: int) -> Run:
     return Run.load(Path(folder))

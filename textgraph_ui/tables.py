@@ -40,14 +40,15 @@ def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any)
 def documents(
     table: pd.DataFrame, key: str, height: int = 400, pane: str | None = None, **columns: Any
 ) -> None:
-    """`table` is indexed by the dataset's rows and has a column "text". `columns` are shown before it."""
+    """`table` is indexed by the dataset's rows. `columns` are shown before its text."""
     shown = table.head(MAX_ROWS)[[*columns, "text"]]
     shown = shown.assign(text=shown.text.map(plain.shortened))
     config = {**columns, "text": st.column_config.TextColumn("Text", width=1200)}
     place = clicked_row(shown, key, column_config=config, height=height)
     count = f"{len(table):,} document{'' if len(table) == 1 else 's'}"
     plain.caption(
-        f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one to open its graph."
+        f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one "
+        "to open its graph."
     )
     if place is not None:
         state.open_document(int(shown.index[place]))
@@ -58,9 +59,14 @@ def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -
     """Rows of `held_out_predictions`."""
     sure = st.column_config.NumberColumn("Sure", format="%.0f%%")
     documents(
-        table.assign(confidence=100 * table.confidence), key, height,
-        label="Label", predicted="Predicted", confidence=sure, **more,
-    )  # fmt: skip
+        table.assign(confidence=100 * table.confidence),
+        key,
+        height,
+        label="Label",
+        predicted="Predicted",
+        confidence=sure,
+        **more,
+    )
 
 
 def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:

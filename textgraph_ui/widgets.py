@@ -22,9 +22,13 @@ def switch(name: str, views: Mapping[str, str]) -> str:
     """A row of buttons for a page's views. `views` maps names in the URL to our own captions."""
     chosen = state.get_choice(name, list(views))
     st.segmented_control(
-        "View", list(views), format_func=views.__getitem__, required=True,
-        label_visibility="collapsed", **bound(name, chosen),
-    )  # fmt: skip
+        "View",
+        list(views),
+        format_func=views.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(name, chosen),
+    )
     return chosen
 
 

@@ -68,7 +68,7 @@ def explain(
 _Scores = tuple[list[tuple[str, float]], list[tuple[Pair, float]]]
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call, unused-ignore]
+@torch.enable_grad()
 def _by_gradient(
     member: Classifier, corpus: Corpus, edits: Edits, best: int, against: int
 ) -> _Scores:

@@ -98,12 +98,15 @@ def compare_pair(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
 
 
 def graph_verdict(accuracies: pd.DataFrame) -> str:
-    """One line from columns value ("real", "none" or "shuffled") and test, with several seeds each."""
+    """One line from columns value (real, none or shuffled) and test, with several seeds each."""
     groups = {value: group.test.to_numpy() for value, group in accuracies.groupby("value")}
     (gain, clear), (shuffled_gain, shuffled_clear) = (
         _difference(groups["real"], groups[control]) for control in ("none", "shuffled")
     )
-    figures = f"{100 * gain:+.1f} points against no edges, {100 * shuffled_gain:+.1f} against shuffled edges"
+    figures = (
+        f"{100 * gain:+.1f} points against no edges, {100 * shuffled_gain:+.1f} against "
+        "shuffled edges"
+    )
     if clear and gain < 0:
         return f"No: the graph does harm here ({figures})."
     if not clear:

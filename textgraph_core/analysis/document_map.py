@@ -9,7 +9,7 @@ MAX_POINTS = 800
 
 
 def document_map(predictor: Predictor, predictions: pd.DataFrame) -> pd.DataFrame:
-    """Some rows of `predictions`, with columns x and y from t-SNE. Errors fill up to half of the map."""
+    """Some rows of `predictions`, with x and y from t-SNE. Errors fill up to half of the map."""
     from sklearn.manifold import TSNE
 
     shuffled = predictions.sample(frac=1, random_state=0)

@@ -23,7 +23,7 @@ def cross_validated(dataset: Dataset, index: TrainingIndex) -> pd.DataFrame:
     """Probabilities for the training rows from the TF-IDF baseline, each from the other folds."""
     labels = dataset.trainable_labels()
     train = dataset.frame.iloc[index.rows]
-    targets = pd.Index(labels).get_indexer(train.label)
+    targets = pd.Index(labels).get_indexer(pd.Index(train.label))
     # Copies of a text share a fold, or they would vouch for each other.
     folds = pd.factorize(copy_keys(train.text), sort=True)[0] % FOLDS
     probabilities = np.zeros((len(train), len(labels)), dtype=np.float32)

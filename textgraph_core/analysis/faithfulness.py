@@ -26,7 +26,10 @@ class Check:
             f"{-100 * fall:+.0f}".replace("-0", "0").replace("+0", "0")
             for fall in (self.top_fall, self.random_fall)
         )
-        return f"Without the top {self.words} words: {top} points. Without {self.words} at random: {random}."
+        return (
+            f"Without the top {self.words} words: {top} points. Without {self.words} at "
+            f"random: {random}."
+        )
 
 
 def check(

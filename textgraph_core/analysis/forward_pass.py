@@ -36,12 +36,14 @@ class ForwardPass:
         documents = classifier.encode([text])
         if len(documents.words) < MIN_WORDS or len(documents.tokens) > MAX_TOKENS:
             raise TextGraphError(
-                f"A lesson needs a sentence of {MIN_WORDS} to {MAX_TOKENS} words, so that every number fits."
+                f"A lesson needs a sentence of {MIN_WORDS} to {MAX_TOKENS} words, so that "
+                "every number fits."
             )
         batch = classifier.model.batch(documents, edits)
         output = classifier.forward(batch, documents)
         trace = output.trace
-        assert trace and output.document is not None
+        assert trace
+        assert output.document is not None
         return ForwardPass(
             words=[documents.words[place] for place in batch.node_word],
             receiver=batch.receiver,
@@ -57,13 +59,13 @@ class ForwardPass:
         )
 
     def matrices(self) -> tuple[Floats, Floats]:
-        """(n, n) each: which nodes are linked, and the weights that the model puts in their place."""
+        """(n, n) each: which nodes are linked, and the weights that the model gives the links."""
         linked, weights = np.zeros((2, len(self.words), len(self.words)))
         linked[self.receiver, self.sender], weights[self.receiver, self.sender] = 1, self.weight
         return linked, weights
 
     def messages(self, node: int, dimension: int) -> list[tuple[int, float, float]]:
-        """(sender, edge weight, the sender's value) of all that `node` receives in the first round."""
+        """(sender, edge weight, the sender's value) of what `node` receives in round one."""
         edges = np.flatnonzero(self.receiver == node)
         sent = self.states[0][self.sender[edges], dimension]
         return sorted(
@@ -81,7 +83,7 @@ class ForwardPass:
         return float(self.likeness()[~np.eye(len(self.words), dtype=bool)].mean())
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call, unused-ignore]
+@torch.enable_grad()
 def receptive_field(classifier: Classifier, text: str, node: int, rounds: int) -> Floats:
     """(n,) how strongly each node's input moves `node`'s state after `rounds`, as shares of 1.
 

@@ -10,7 +10,7 @@ from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 
 
 def graph_sizes(dataset: Dataset) -> pd.DataFrame:
-    """Columns nodes, cells (of the matrix written out in full) and stored (its non-zero entries)."""
+    """Columns nodes, cells (of the full matrix) and stored (its non-zero entries)."""
     corpus = Corpus.from_texts(dataset.frame.text.tolist())
     train = corpus.take(dataset.rows("train"))
     vocabulary = Vocabulary.fit(train, default_min_documents(train))

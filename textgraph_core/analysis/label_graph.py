@@ -90,7 +90,7 @@ class LabelGraph:
 
     @torch.no_grad()
     def contributions(self, text: str) -> tuple[pd.Series, pd.DataFrame]:
-        """The text's row of G by word, and G·S by word and label, whose columns sum to the logits."""
+        """The text's row of G, and G·S by word and label, whose columns sum to the logits."""
         documents = self.classifier.encode([text])
         batch = self.model.batch(documents)
         words = [documents.words[place] for place in batch.node_word]

@@ -54,7 +54,7 @@ def predict_texts(predictor: Predictor, texts: pd.Series) -> pd.DataFrame:
 
 
 def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
-    """Every row and column of `table` in order, then the label, confidence, runner-up and a mark."""
+    """All of `table` in order, then the label, confidence, runner-up and a mark for review."""
     result = table.cells.replace(LABEL_SEPARATOR, ", ", regex=True)
     last = result.columns[-1]
     result[last] += pd.Series(table.overflow, dtype=str).reindex(result.index, fill_value="")

@@ -64,7 +64,9 @@ def class_centre(classifier: Classifier, texts: list[str]) -> torch.Tensor:
     """The direction that the texts share.
 
     It is taken over words and their vectors, since a model's own document vector keeps little of
-    what it was never taught to tell apart. A mean of few examples is long from their noise alone, and would lose to the centres of many. So
+    what it was never taught to tell apart.
+
+    A mean of few examples is long from their noise alone, and would lose to the centres of many. So
     its length is estimated from the products of different examples, in which the noise cancels.
     """
     points = word_profiles(classifier.encode(texts))

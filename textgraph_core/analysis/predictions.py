@@ -26,7 +26,7 @@ def beside_labels(probabilities: pd.DataFrame, dataset: Dataset) -> pd.DataFrame
     """`top_two` for the dataset's rows in `probabilities`, with their text, label and split."""
     values, labels = probabilities.to_numpy(), list(probabilities.columns)
     table = dataset.frame.loc[probabilities.index, ["text", "label", "split"]]
-    given = pd.Index(labels).get_indexer(table.label)
+    given = pd.Index(labels).get_indexer(pd.Index(table.label))
     table = table.join(top_two(values, labels).set_axis(table.index))
     return table.assign(
         label_confidence=np.where(given < 0, 0, values[np.arange(len(values)), given]),

@@ -35,7 +35,8 @@ class TrainingIndex:
     def nearest(self, texts: list[str], count: int) -> pd.DataFrame:
         """Columns text (a place in `texts`), row and similarity (a cosine), nearest first."""
         documents = self.vocabulary.encode(Corpus.from_texts(texts))
-        # Unknown words count towards a text's length, or one shared word could make a perfect match.
+        # Unknown words count towards a text's length, or one shared word could make a perfect
+        # match.
         own = tfidf_matrix(documents.counts(), documents.idf)
         queries = sparse.csr_array(
             (own.data, documents.word_ids[own.indices], own.indptr),

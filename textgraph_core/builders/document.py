@@ -108,7 +108,7 @@ def _shuffled(edges: Edges, nodes: Nodes, documents: Documents) -> Edges:
             rank_within(nodes.document).tolist(), nodes.word.tolist(), strict=True
         )
     ]
-    return edges.between(np.lexsort((hashes, nodes.document)))
+    return edges.between(np.lexsort((np.array(hashes), nodes.document)))
 
 
 def _without_pairs(

@@ -27,7 +27,7 @@ def knn_edges(documents: Documents, nodes: Nodes, k: int, similarity: str) -> Ed
 
     An edge exists when either end picks the other. Ties go to the word that occurs first.
     """
-    parts = []
+    parts: list[Edges] = []
     bounds = offsets_of(np.bincount(nodes.document, minlength=len(documents)))
     for document, (first, last) in enumerate(pairwise(bounds.tolist())):
         size = last - first

@@ -26,7 +26,8 @@ def run(arguments: Namespace) -> Result:
     lines = [
         f"{info.documents:,} documents: "
         + ", ".join(f"{count:,} {split}" for split, count in splits.items()),
-        f"Text from {' + '.join(info.text_columns)}; labels from {info.label_column or 'no column'}",
+        f"Text from {' + '.join(info.text_columns)}; labels from "
+        f"{info.label_column or 'no column'}",
         *(f"{count:>9,}  {label}" for label, count in labels.items()),
         *(f"Skipped {count:,}: {reason}" for reason, count in reasons.items()),
         *info.notes,

@@ -41,11 +41,11 @@ def run(arguments: Namespace) -> Result:
             )
 
     result, lines = [], []
-    for row in predictions.itertuples():
-        probabilities = dict(zip(predictor.labels, row.probabilities.tolist(), strict=True))
-        remark = {} if row.readable else {"remark": "The model knows none of this text's words."}
-        result.append({"label": row.predicted, "probabilities": probabilities, **remark})
-        lines.append("\t".join([str(row.predicted), f"{row.confidence:.3f}", *remark.values()]))
+    for row in predictions.to_dict("records"):
+        probabilities = dict(zip(predictor.labels, row["probabilities"].tolist(), strict=True))
+        remark = {} if row["readable"] else {"remark": "The model knows none of this text's words."}
+        result.append({"label": row["predicted"], "probabilities": probabilities, **remark})
+        lines.append("\t".join([row["predicted"], f"{row['confidence']:.3f}", *remark.values()]))
     return result, f"Wrote {len(result):,} rows to {output}." if output else "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ from textgraph_core.commands.shared import Result
 from textgraph_core.runs.workspace import Workspace
 
 
-def run(arguments: Namespace) -> Result:
+def run(_arguments: Namespace) -> Result:
     rows = [
         {
             "run": run.id,

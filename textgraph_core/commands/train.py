@@ -70,7 +70,10 @@ def run(arguments: Namespace) -> Result:
     }
     scores = "There are too few documents for a test split, so there is no score."
     if test:
-        scores = f"Accuracy {test.accuracy:.1%} and macro-F1 {test.macro_f1:.1%} on {test.documents:,} test documents."
+        scores = (
+            f"Accuracy {test.accuracy:.1%} and macro-F1 {test.macro_f1:.1%} on "
+            f"{test.documents:,} test documents."
+        )
     return (
         result,
         f"{scores}\nSaved as {info.id}, after {info.epochs} epochs in {info.seconds:.1f} s.",

@@ -1,6 +1,7 @@
 """From a Table to a Dataset. Every row ends up either in it or among its skipped rows."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import pandas as pd
@@ -72,7 +73,7 @@ def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
         if name == table.cells.columns[-1] and table.overflow:
             part = part + pd.Series(table.overflow, dtype=str).reindex(part.index, fill_value="")
         parts.append(part.str.replace(LABEL_SEPARATOR, " ", regex=False).str.strip())
-    texts = parts[0].str.cat(parts[1:], sep="\n").str.strip() if parts[1:] else parts[0]
+    texts = reduce(lambda one, other: (one + "\n" + other).str.strip(), parts)
     lengths = texts.str.len()
     if len(texts):
         limits.check(

@@ -114,7 +114,8 @@ _ENTRIES = [
         "ohsumed",
         "Ohsumed",
         "7,399 medical abstracts, 23 diseases",
-        "OHSUMED, by William Hersh, labelled by MEDLINE's indexers; lemmatised by the TextLevelGNN authors.",
+        "OHSUMED, by William Hersh, labelled by MEDLINE's indexers; lemmatised by the "
+        "TextLevelGNN authors.",
         _label_tab_text,
         [
             Remote(

@@ -10,17 +10,20 @@ def _names(text: str) -> frozenset[str]:
 TEXT = _names(
     "text texts sentence document doc content contents body review comment comments message tweet "
     "description abstract article post question query utterance feedback sms feed narrative "
-    "文本 内容 正文 评论 句子 摘要 评价 テキスト 本文 텍스트 texto texte testo tekst inhalt kommentar "
+    "文本 内容 正文 评论 句子 摘要 评价 テキスト 本文 텍스트 "
+    "texto texte testo tekst inhalt kommentar "
     "nachricht commentaire comentario contenu contenido текст отзыв النص نص"
 )
 TITLE = _names("title headline subject 标题 標題 タイトル titel titre título titulo заголовок")
 # From the surest names to the least sure.
 LABEL = (
     _names(
-        "label labels class target y 标签 標籤 ラベル 라벨 etiqueta étiquette etichetta метка klasse"
+        "label labels class target y 标签 標籤 ラベル 라벨 "
+        "etiqueta étiquette etichetta метка klasse"
     ),
     _names(
-        "category categories sentiment topic intent polarity emotion classification 类别 類別 分类 分類 "
+        "category categories sentiment topic intent polarity emotion classification 类别 類別 分类 "
+        "分類 "
         "情感 主题 カテゴリ kategorie catégorie categorie categoría categoria classe clase thema "
         "категория класс التصنيف الفئة"
     ),

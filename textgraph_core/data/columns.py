@@ -57,7 +57,7 @@ class _Profile:
 
 
 def choose_columns(cells: pd.DataFrame, options: ReadOptions, *, labelled: bool = True) -> Columns:
-    """The user's choices, and proposals for the rest. Without `labelled`, no label is insisted on."""
+    """The user's choices, and proposals for the rest. Without `labelled`, no label is sought."""
     text = [_named(cells, name) for name in options.text_columns or []]
     label = _named(cells, options.label_column) if options.label_column else None
     split = _named(cells, options.split_column) if options.split_column else None
@@ -112,7 +112,9 @@ def _text_columns(columns: list[_Profile], cells: pd.DataFrame) -> list[str]:
     longest = max(prose or usable, key=lambda column: column.length * column.filled)
     wordy = [c for c in prose if c is longest or (c.words >= 4 and c.distinct > len(c.values) / 2)]
     named = [
-        c for c in usable if names.match(c.name, names.TEXT) == 2 and (c in wordy or not c.repeats)
+        c
+        for c in usable
+        if names.match(c.name, names.TEXT) == 2 and (c in wordy or not c.repeats or not prose)
     ]
     named = named or [column for column in wordy if names.match(column.name, names.TEXT)]
     titles = [c for c in prose if names.match(c.name, names.TITLE) and not c.repeats]
@@ -131,7 +133,7 @@ def _mostly_inside(part: pd.Series, whole: pd.Series) -> bool:
     inside = [
         cell.strip() in other for cell, other in zip(part, whole, strict=True) if cell.strip()
     ]
-    return bool(np.mean(inside or [1]) > 0.9)
+    return bool(np.mean(inside or [True]) > 0.9)
 
 
 def _label_column(columns: list[_Profile]) -> str | None:

@@ -29,7 +29,7 @@ class Dataset:
     def create(
         name: str, frame: pd.DataFrame, skipped: pd.DataFrame | None = None, **details: Any
     ) -> "Dataset":
-        """`details` are fields of DatasetInfo. Without an `id`, one follows from name and contents."""
+        """`details` are fields of DatasetInfo. The default `id` follows from name and contents."""
         if "original" not in frame:
             frame = frame.assign(original=frame.label)
         frame = frame[["text", "label", "split", "original"]].astype(str).reset_index(drop=True)
@@ -70,7 +70,8 @@ class Dataset:
             raise TextGraphError("The training split is empty. Check the split column.")
         if len(labels) == 1:
             raise TextGraphError(
-                f"Every training document has the label {labels[0]!r}. Training needs two labels or more."
+                f"Every training document has the label {labels[0]!r}. Training needs two "
+                "labels or more."
             )
         if max(counts.values()) == 1 and len(counts) > 2:
             raise TextGraphError("Every document has a different label. Check the label column.")

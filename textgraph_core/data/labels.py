@@ -13,7 +13,7 @@ SEVERAL_LABELS = ("first", "skip", "combine")
 
 
 def single_labels(cells: pd.Series, policy: str) -> tuple[pd.Series, list[str]]:
-    """One label for each row, or None where the row is to be skipped, and notes on what was done."""
+    """One label for each row, or None where it is to be skipped, and notes on what was done."""
     several = cells.str.contains(LABEL_SEPARATOR, regex=False)
     if not several.any():
         return cells, []
@@ -21,8 +21,10 @@ def single_labels(cells: pd.Series, policy: str) -> tuple[pd.Series, list[str]]:
     count = f"{several.sum():,} of {len(cells):,} rows have several labels"
     if policy not in SEVERAL_LABELS:
         raise AmbiguousError(
-            f"{count} ({lists.explode().nunique():,} different ones in all), but a model here gives "
-            "each text one. You can keep the first, skip such rows, or combine their labels into one.",
+            f"{count} ({lists.explode().nunique():,} different ones in all), but a model here "
+            "gives "
+            "each text one. You can keep the first, skip such rows, or combine their labels "
+            "into one.",
             "several_labels",
             SEVERAL_LABELS,
         )
@@ -36,21 +38,30 @@ def single_labels(cells: pd.Series, policy: str) -> tuple[pd.Series, list[str]]:
 
 
 def tidy_labels(cells: pd.Series) -> tuple[pd.Series, list[str]]:
-    """Merge spellings that differ in case, in outer spaces, or as 1 does from 1.0."""
+    """Merge spellings that differ in case, width, spaces or a full stop, or as 1 does from 1.0."""
     written = cells.value_counts()
     tidy = {cell: _tidy(cell) for cell in map(str, written.index)}
-    counts = written.groupby(tidy).sum().sort_index().sort_values(ascending=False, kind="stable")
+    counts = (
+        written.groupby(tidy.__getitem__)
+        .sum()
+        .sort_index()
+        .sort_values(ascending=False, kind="stable")
+    )
     spellings: dict[str, list[str]] = {}
     for label in counts.index:
-        spellings.setdefault(label.casefold(), []).append(label)
+        spellings.setdefault(_key(label), []).append(label)
     notes = [
-        f"Labels that differ only in case were merged: {', '.join(group)}."
+        f"Labels that differ only in how they are written were merged: {', '.join(group)}."
         for group in spellings.values()
         if len(group) > 1
     ]
-    labels = cells.map({cell: spellings[label.casefold()][0] for cell, label in tidy.items()})
+    labels = cells.map({cell: spellings[_key(label)][0] for cell, label in tidy.items()})
     _check_count(labels[labels != ""], str(cells.name))
     return labels, notes
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".。") or label
 
 
 def _tidy(cell: str) -> str:

@@ -1,4 +1,4 @@
-"""How large an input may be. docs/formats.md lists these, and .streamlit/config.toml repeats one."""
+"""How large an input may be. .streamlit/config.toml repeats the limit on a file."""
 
 from textgraph_core.errors import TextGraphError
 

@@ -1,7 +1,7 @@
 """From a file, folder or upload of any supported format to a Table."""
 
-import os
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from textgraph_core.data import limits
@@ -78,7 +78,8 @@ def _read_files(files: archives.Files, name: str, options: ReadOptions) -> Table
     """A folder or archive: one folder per label, one table, or tables named after their splits."""
     if not files:
         raise TextGraphError(f"{name} holds no files.")
-    shared = len(os.path.commonprefix([path.parent.parts for path in files]))
+    levels = zip(*(path.parent.parts for path in files), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     files = {PurePosixPath(*path.parts[shared:]): content for path, content in files.items()}
     in_folders = [
         path for path in files if len(path.parts) > 1 and path.suffix.lower() not in TABLES

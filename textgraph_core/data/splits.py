@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -24,13 +25,16 @@ def split_in_name(name: str) -> str | None:
 
 def copy_keys(texts: pd.Series) -> pd.Series:
     """One key for all copies of a text, whatever their case and spacing."""
-    return texts.map(
-        lambda text: hashlib.sha256(" ".join(text.lower().split()).encode()).hexdigest()[:20]
-    )
+
+    def key(text: str) -> str:
+        plain = " ".join(unicodedata.normalize("NFC", text).lower().split())
+        return hashlib.sha256(plain.encode()).hexdigest()[:20]
+
+    return texts.map(key)
 
 
 def complete_split(frame: pd.DataFrame, *, with_test: bool = True) -> pd.Series:
-    """Each row's split. The given ones stand; a missing test or validation part comes out of train."""
+    """Each row's split. Given ones stand; a missing test or validation part comes out of train."""
     split = frame.split.mask(frame.label == "", "unlabelled")
     keys = copy_keys(frame.text)
     wanted = {"test": TEST_SHARE} if with_test else {}

@@ -40,7 +40,7 @@ def workbook_bytes(table: pd.DataFrame) -> bytes:
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
-        for row, cells in enumerate([table.columns, *table.itertuples(index=False, name=None)]):
+        for row, cells in enumerate([table.columns.tolist(), *table.to_numpy(object).tolist()]):
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):
                     sheet.write_string(row, column, cell)

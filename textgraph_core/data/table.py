@@ -61,7 +61,9 @@ def stack(parts: dict[str, Table], splits: dict[str, str] | None = None) -> Tabl
     """Tables with the same columns as one. `splits` gives each part's split, by its name."""
     (first_name, first), *_ = parts.items()
     columns = {name.lower(): name for name in first.cells.columns}
-    frames, skipped, overflow = [], [], {}
+    frames = []
+    skipped: list[tuple[str, str, str]] = []
+    overflow: dict[str, str] = {}
     for name, part in parts.items():
         cells = part.cells.rename(columns=lambda column: columns.get(column.lower(), column))
         if not set(cells.columns) & set(first.cells.columns):
@@ -70,6 +72,6 @@ def stack(parts: dict[str, Table], splits: dict[str, str] | None = None) -> Tabl
         frames.append(
             cells.assign(**{columns.get("split", "split"): splits[name]}) if splits else cells
         )
-        skipped += [(f"{name}, {where}", *rest) for where, *rest in part.skipped]
+        skipped += [(f"{name}, {where}", why, row) for where, why, row in part.skipped]
         overflow |= {f"{name}, {where}": rest for where, rest in part.overflow.items()}
-    return Table(pd.concat(frames).fillna(""), first.found, skipped, overflow)  # type: ignore[arg-type]
+    return Table(pd.concat(frames).fillna(""), first.found, skipped, overflow)

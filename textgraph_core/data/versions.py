@@ -11,7 +11,7 @@ from textgraph_core.errors import TextGraphError
 
 
 def correct_labels(dataset: Dataset, corrections: Mapping[int, str]) -> Dataset:
-    """`corrections` gives new labels by row. The labels before any correction are kept beside them."""
+    """`corrections` gives new labels by row. The original labels are kept beside them."""
     frame = dataset.frame.copy()
     changed = {row: label for row, label in corrections.items() if frame.label[row] != label}
     if not changed:

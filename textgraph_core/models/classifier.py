@@ -82,7 +82,8 @@ class Classifier(Predictor):
         output = self.model(batch)
         logits = output.logits / self.temperature
         if self.centres is not None:
-            # An added label wins exactly when its centre is the nearest. Old labels keep their order.
+            # An added label wins exactly when its centre is the nearest. Old labels keep their
+            # order.
             trained = logits.shape[1]
             cosines = torch.from_numpy(word_profiles(documents)) @ self.centres.T
             lead = cosines[:, trained:] - cosines[:, :trained].amax(dim=1, keepdim=True)

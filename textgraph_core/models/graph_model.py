@@ -102,7 +102,7 @@ class GraphModel(Model[S, B]):
 
     @property
     def word_rate(self) -> float:
-        """With few labels, words soon memorise their documents; with many, they have more to learn."""
+        """With few labels, words soon memorise their documents; with many, there's more to do."""
         chosen = self.settings.word_learning_rate
         return chosen if chosen >= 0 else min(0.003 * self.shape.labels**0.5, 0.012)
 
@@ -122,7 +122,7 @@ class GraphModel(Model[S, B]):
     ) -> Graph:
         settings = self.settings
         if edits.reach is not None:
-            settings = replace(settings, **{settings.reach_name: edits.reach})
+            settings = replace(settings, window=max(edits.reach, 2), k=edits.reach)
         by_position = self.BY_POSITION if by_position is None else by_position
         return build_graph(documents, settings, by_position=by_position, cut=edits.cut)
 
@@ -185,5 +185,6 @@ def tfidf_weights(documents: Documents, graph: Graph) -> Floats:
     """(n,) sublinear TF-IDF at length 1 in each document, shared out among a word's nodes."""
     nodes = graph.nodes
     words = word_nodes(documents) if len(nodes) == len(documents.tokens) else nodes
-    tfidf = sublinear_tfidf(words.counts, documents.idf[words.word], words.document)
-    return np.bincount(nodes.of_token, (tfidf / words.counts)[words.of_token], minlength=len(nodes))
+    tfidf = sublinear_tfidf(words.counts.astype(float), documents.idf[words.word], words.document)
+    per_token = (tfidf / words.counts)[words.of_token]
+    return np.bincount(nodes.of_token, per_token, minlength=len(nodes)).astype(float)

@@ -122,7 +122,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         return -(-documents // self.settings.batches)
 
     def prepare(self, data: TrainingData) -> None:
-        (words, labels, vector_width), settings = self.shape, self.settings
+        (words, labels, _), settings = self.shape, self.settings
         # The less text there is, the less each score can be trusted.
         self.ridge = settings.shrinkage / len(data.documents.tokens)
         word_counts = data.documents.known_counts(words)
@@ -168,7 +168,8 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         # Eq. 21-24: λ · MSE(H_Y H_Yᵀ, I)
         identity = torch.eye(self.shape.labels, device=scores.device)
         penalty = self.settings.orthogonality * F.mse_loss(label_states @ label_states.T, identity)
-        # Not in the paper: a ridge penalty, where dropout alone lets rare words memorise their texts.
+        # Not in the paper: a ridge penalty, where dropout alone lets rare words memorise their
+        # texts.
         penalty = penalty + self.ridge * scores.square().sum()
         # Eq. 18-19: logits = G H_W H_Yᵀ
         return Output(batch @ scores, penalty=penalty)

@@ -160,7 +160,7 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
         return batch.word_weights()
 
     def _word_inputs(self) -> Tensor:
-        """XW₁ for the one-hot words. The paper has no scale, and lets rare words learn as fast as any."""
+        """XW₁ for the one-hot words. The paper has no scale: there, rare words learn fastest."""
         scale = (self.word_degree / self.word_degree.mean()) ** self.settings.degree_power
         return scale[:, None] * self.first
 

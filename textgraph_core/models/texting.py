@@ -67,7 +67,8 @@ class TextING(GraphModel[TextINGSettings, AdjacencyBatch]):
         self.attention = nn.Linear(width, 1)
         self.emit = NodeLinear(width, width)
         self.classify = nn.Linear(width, shape.labels)
-        # Not in the paper, whose random start scrambles the word vectors before it learns to use them.
+        # Not in the paper, whose random start scrambles the word vectors before it learns to use
+        # them.
         if settings.gentle_start:
             nn.init.constant_(self.gates.bias[:width], -2)
             nn.init.eye_(self.emit.weight)

@@ -137,7 +137,8 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
             np.where(table[found] == keys, found, SHARED), return_inverse=True
         )
         n = len(node_word)
-        # The paper sums the nodes plainly. TF-IDF weights keep long texts and common words in check.
+        # The paper sums the nodes plainly. TF-IDF weights keep long texts and common words in
+        # check.
         readout = (
             tfidf_weights(documents, graph) if self.settings.readout == "tfidf" else np.ones(n)
         )

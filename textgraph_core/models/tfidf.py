@@ -86,7 +86,7 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         return len(documents), self.shape.words + len(self.bigram_keys)
 
     def _features(self, documents: Documents) -> Bag:
-        """Entries weighted by TF-IDF. A bigram makes two half entries, one for each of its words."""
+        """Entries weighted by TF-IDF. A bigram makes two half entries, one for each word."""
         words = Bag.of(documents)
         document, keys, counts, position = self._bigrams(documents)
         table = self.bigram_keys.numpy()

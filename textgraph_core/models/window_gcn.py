@@ -30,11 +30,11 @@ from textgraph_core.text.vocabulary import Documents
 
 @dataclass(frozen=True, kw_only=True)
 class WindowGCNSettings(GraphModelSettings):
+    # The post's λ of 0.1 is left out: on the true trace, it flattens every state to zero.
     PAPER: ClassVar = {
         **PLAIN_GRAPH_TRAINING,
         "learning_rate": 0.005,
         "word_learning_rate": 0.0005,
-        "smoothness": 0.1,
     }
 
     learning_rate: float = 0.006

@@ -42,6 +42,7 @@ def python_lines(run: RunInfo) -> str:
     return (
         "from textgraph_core import Request, load_dataset, train\n\n"
         f"dataset = load_dataset({run.dataset.id!r})\n"
-        f"request = Request(model={run.model!r}, seed={run.seed}, settings={changed_settings(run)!r})\n"
+        f"request = Request(model={run.model!r}, seed={run.seed}, "
+        f"settings={changed_settings(run)!r})\n"
         "run = train(dataset, request)"
     )

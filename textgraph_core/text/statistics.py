@@ -71,4 +71,8 @@ def word_profiles(documents: Documents) -> Floats:
     )
     hashed = np.zeros((len(documents), PROFILE_WIDTH), dtype=np.float32)
     np.add.at(hashed, (tfidf.row, hashes % PROFILE_WIDTH), tfidf.data)
-    return unit_rows(np.hstack([hashed, unit_rows(tfidf.tocsr() @ documents.vectors)]))
+    meaning = tfidf.tocsr() @ documents.vectors
+    # Never scaled up: where few words have a vector, those few must not speak for the whole text.
+    return unit_rows(
+        np.hstack([hashed, meaning / np.linalg.norm(meaning, axis=1, keepdims=True).clip(min=1)])
+    )

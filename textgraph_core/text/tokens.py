@@ -13,7 +13,8 @@ _UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}{_UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"""
-      {_LETTER} [{_LETTER}\p{{M}}\u200c\u200d]*  (?: ['’][tT] (?!{_LETTER}) )?  # "isn't" stays whole
+      {_LETTER} [{_LETTER}\p{{M}}\u200c\u200d]*
+      (?: ['’][tT] (?!{_LETTER}) )?  # "isn't" stays whole
     | (?P<han> \p{{Han}}+ )
     | \p{{Hiragana}} [\p{{Hiragana}}\p{{M}}]*
     | \p{{Katakana}} [\p{{Katakana}}\p{{M}}ーｰﾞﾟ]*

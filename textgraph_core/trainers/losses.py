@@ -11,7 +11,8 @@ from textgraph_core.models.base import GradientSettings, TrainingData
 LONG_TEXT = 40  # mean tokens
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
 SMOOTHING = 0.1
-# Smoothing leaves a model too unsure, which only a validation split large enough to calibrate mends.
+# Smoothing leaves a model too unsure, which only a validation split large enough to calibrate
+# mends.
 SMOOTHING_FROM = 1800  # training documents
 
 
@@ -28,6 +29,6 @@ def choose_loss(
 
 
 def squared_hinge(logits: Tensor, targets: Tensor) -> Tensor:
-    """A linear SVM's loss, one label against the rest. Wrong labels cost nothing at a logit of 0."""
+    """A linear SVM's loss, one label against the rest. A wrong label is free up to logit 0."""
     sign = (-logits.new_ones(logits.shape)).scatter_(1, targets[:, None], 1.0)
     return (1 - sign * (logits / HINGE_MARGIN - 1)).relu().square().sum(dim=1).mean()

@@ -58,7 +58,19 @@ class Adam:
     def _update(self, groups: list[list[Tensor]], rate: float, decay: float) -> None:
         values, means, squares, gradients, steps = map(list, zip(*groups, strict=True))
         adam(
-            values, gradients, means, squares, [], steps,
-            fused=True, decoupled_weight_decay=True, amsgrad=False, maximize=False,
-            beta1=0.9, beta2=0.999, lr=rate, weight_decay=decay, eps=self.epsilon,
-        )  # fmt: skip
+            values,
+            gradients,
+            means,
+            squares,
+            [],
+            steps,
+            fused=True,
+            decoupled_weight_decay=True,
+            amsgrad=False,
+            maximize=False,
+            beta1=0.9,
+            beta2=0.999,
+            lr=rate,
+            weight_decay=decay,
+            eps=self.epsilon,
+        )

@@ -1,4 +1,4 @@
-"""One setting tried at several values and seeds. The choice is made on validation, never on test."""
+"""One setting at several values and seeds. The choice is made on validation, never on test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -49,7 +49,7 @@ def train(
     workspace: Workspace | None = None,
     run_id: str | None = None,
 ) -> Run:
-    """Train and score. Nothing is saved; `workspace` is only where an ensemble finds runs to reuse."""
+    """Train and score, but save nothing. `workspace` is where an ensemble finds runs to reuse."""
     started = time.perf_counter()
     monitor = monitor or Monitor()
     settings = settings_of(request)
@@ -58,9 +58,14 @@ def train(
         folder = monitor.checkpoint_folder
         checkpoints = Checkpoints(folder / f"checkpoint-{number}.safetensors" if folder else None)
         return fit_classifier(
-            name, chosen, dataset, seed=request.seed, device=request.device,
-            monitor=monitor, checkpoints=checkpoints,
-        )  # fmt: skip
+            name,
+            chosen,
+            dataset,
+            seed=request.seed,
+            device=request.device,
+            monitor=monitor,
+            checkpoints=checkpoints,
+        )
 
     predictor: Predictor
     if isinstance(settings, EnsembleSettings):

@@ -11,7 +11,7 @@ from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.text.tokens import Token, tokenize
-from textgraph_ui.colours import GREY
+from textgraph_ui.colours import GREY, opposed
 from textgraph_ui.graph.layout import arrange
 from textgraph_ui.graph.scene import Edge, Node, Passage, Scene, Slider
 
@@ -36,8 +36,7 @@ class Tints:
         explanation: Explanation, colours: Mapping[str, str], scores: Sequence[float]
     ) -> "Tints":
         return Tints(
-            colours[explanation.label],
-            colours[explanation.against],
+            *opposed(colours, explanation.label, explanation.against),
             max(map(abs, scores), default=0) or 1,
         )
 
@@ -47,7 +46,7 @@ class Tints:
 
 @dataclass(frozen=True)
 class Outline:
-    """What stays fixed while the user drags, selects and edits: which words are drawn, and where."""
+    """What stays fixed while the user drags, selects and edits: the words drawn, and where."""
 
     graph: WordGraph
     tokens: list[Token]

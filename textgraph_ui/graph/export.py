@@ -46,7 +46,7 @@ def graphml(graph: WordGraph, explanation: Explanation) -> bytes:
 
 
 def interactive_html(scene: Scene) -> bytes:
-    """The graph as it is on screen. pyvis's own page would load from other hosts, so this is ours."""
+    """The graph as on screen. pyvis's own page would load from other hosts, so we write ours."""
     from pyvis.network import Network
 
     level = scene.slider.value if scene.slider else 0

@@ -123,7 +123,10 @@ def _label_edge(
 ) -> Edge:
     place, column = graph.place(word), graph.labels.index(label)
     weight, counts = float(graph.edge[place, column]), graph.counts[place]
-    title = f"Q {weight:.2f}: {counts[column]:.0f} of the {counts.sum():.0f} training documents with this word"
+    title = (
+        f"Q {weight:.2f}: {counts[column]:.0f} of the {counts.sum():.0f} training "
+        "documents with this word"
+    )
     return Edge(word, LABEL + label, level, colours[label], round(weight**2, 2), title=title)
 
 

@@ -14,7 +14,7 @@ EVENNESS = 0.6
 
 
 def arrange(nodes: Sequence[Node], links: Sequence[tuple[str, str, float]]) -> None:
-    """Place `nodes` so that distances follow the (id, id, length) of `links`, by stress majorisation.
+    """Place `nodes` by stress majorisation, to follow the (id, id, length) of `links`.
 
     networkx's Kamada-Kawai layout has the same aim, but takes longer than a rerun may.
     """
@@ -47,7 +47,8 @@ def arrange(nodes: Sequence[Node], links: Sequence[tuple[str, str, float]]) -> N
 def _classical_scaling(distances: Floats) -> Floats:
     centring = np.eye(len(distances)) - 1 / len(distances)
     values, vectors = np.linalg.eigh(-0.5 * centring @ distances**2 @ centring)
-    # The zigzag keeps a chain of words off one straight line, where its edges would hide each other.
+    # The zigzag keeps a chain of words off one straight line, where its edges would hide each
+    # other.
     zigzag = np.outer(np.arange(len(distances)) % 2 - 0.5, [0, 1])
     return vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(min=0)) + zigzag
 

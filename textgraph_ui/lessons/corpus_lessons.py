@@ -20,12 +20,45 @@ NEAR_DOCUMENTS, SHARED_WORDS = 5, 9
 
 # (caption, the profile's column, how to print it, formula, meaning)
 STEPS = {
-    "counts": ("1 Counts", "documents", ".0f", r"n_{wy}", "How many training documents hold the word and have the label."),
-    "shares": ("2 Shares P", "P", ".2f", r"P_{wy} = \frac{n_{wy} + s\,\pi_y}{\sum_{y'} n_{wy'} + s}", "Each row becomes a distribution. s imagined documents, spread like all the others (π), keep a rare word from looking certain."),
-    "edges": ("3 Edges Q", "Q", ".2f", r"Q_w = \frac{P_w}{\lVert P_w \rVert} \qquad A = QQ^\top", "These are the label-word edges. Two words are linked by the cosine of their rows."),
-    "scores": ("4 Scores S", "score", ".1f", r"H' = \sigma(\hat A HW + HW) \qquad S = H_W H_Y^\top", "Two GCN layers give each word and each label a vector. Their dot product is the word's score for the label."),
-    "sum": ("5 Sum", "", ".2f", r"\text{logits} = G\,S", "Each word's scores are weighted by G, its weight in this text, and added up. Nothing else enters the prediction."),
-}  # fmt: skip
+    "counts": (
+        "1 Counts",
+        "documents",
+        ".0f",
+        r"n_{wy}",
+        "How many training documents hold the word and have the label.",
+    ),
+    "shares": (
+        "2 Shares P",
+        "P",
+        ".2f",
+        r"P_{wy} = \frac{n_{wy} + s\,\pi_y}{\sum_{y'} n_{wy'} + s}",
+        "Each row becomes a distribution. s imagined documents, spread like all the others "
+        "(π), keep a rare word from looking certain.",
+    ),
+    "edges": (
+        "3 Edges Q",
+        "Q",
+        ".2f",
+        r"Q_w = \frac{P_w}{\lVert P_w \rVert} \qquad A = QQ^\top",
+        "These are the label-word edges. Two words are linked by the cosine of their rows.",
+    ),
+    "scores": (
+        "4 Scores S",
+        "score",
+        ".1f",
+        r"H' = \sigma(\hat A HW + HW) \qquad S = H_W H_Y^\top",
+        "Two GCN layers give each word and each label a vector. Their dot product is the "
+        "word's score for the label.",
+    ),
+    "sum": (
+        "5 Sum",
+        "",
+        ".2f",
+        r"\text{logits} = G\,S",
+        "Each word's scores are weighted by G, its weight in this text, and added up. "
+        "Nothing else enters the prediction.",
+    ),
+}
 
 
 def label_matching(context: Context) -> None:
@@ -77,7 +110,8 @@ def corpus_or_document(context: Context) -> None:
     left, right = st.columns(2)
     with left:
         plain.caption(
-            f"A corner of the corpus graph, which has {sizes.nodes.iloc[0]:,} nodes and {sizes.stored.iloc[0]:,} entries."
+            f"A corner of the corpus graph, which has {sizes.nodes.iloc[0]:,} nodes and "
+            f"{sizes.stored.iloc[0]:,} entries."
         )
         component.draw(_corpus_corner(context), "corpus_graph", reserve=RESERVE + 30)
     with right:

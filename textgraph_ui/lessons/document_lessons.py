@@ -29,15 +29,23 @@ def text_to_graph(context: Context) -> None:
     )
     word = state.get("node")
     scene = document_scene(
-        context.classifier, context.sentence, fixed, Edits(reach=reach), None, context.colours,
+        context.classifier,
+        context.sentence,
+        fixed,
+        Edits(reach=reach),
+        None,
+        context.colours,
         fixed.ranked[int(word)] if word.isdecimal() and int(word) < len(fixed.ranked) else None,
-    )  # fmt: skip
+    )
     scene.view = state.get_choice("drawing", scene.views)
     component.draw(
-        scene, "lesson_graph", reserve=RESERVE,
-        slide=lambda value: state.put(width=value), view=lambda view: state.put(drawing=view),
+        scene,
+        "lesson_graph",
+        reserve=RESERVE,
+        slide=lambda value: state.put(width=value),
+        view=lambda view: state.put(drawing=view),
         node=lambda word: state.put(node=fixed.ranked.index(word) if word else None),
-    )  # fmt: skip
+    )
 
 
 def normalising(context: Context) -> None:
@@ -152,7 +160,8 @@ def receptive_field_lesson(context: Context) -> None:
     with right:
         heard = np.flatnonzero(pull)
         plain.text(
-            f"“{numbers.words[node]}” has heard {len(heard)} of the {len(pull)} nodes, itself included."
+            f"“{numbers.words[node]}” has heard {len(heard)} of the {len(pull)} nodes, itself "
+            "included."
         )
         rows = [
             (numbers.words[place], float(pull[place]), plain.percent(pull[place]))
@@ -160,7 +169,8 @@ def receptive_field_lesson(context: Context) -> None:
         ]
         st.html(plain.bars(rows, defaultdict(lambda: ACCENT)))
         plain.caption(
-            "Each word's share of the pull on that node's state, measured by differentiating the model."
+            "Each word's share of the pull on that node's state, measured by differentiating "
+            "the model."
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 
@@ -34,65 +35,75 @@ class Lesson:
 
 LESSONS = {
     "graph": Lesson(
-        "Graph", "From text to graph",
-        "Words become nodes. A window links words that stand close together; kNN links words that are alike.",
+        "Graph",
+        "From text to graph",
+        "Words become nodes. A window links words that stand close together; kNN links words "
+        "that are alike.",
         "Drag the slider to its lowest value, then up again. Which edges come first?",
         document_lessons.text_to_graph,
     ),
     "normalise": Lesson(
-        "Normalise", "Normalising the adjacency",
-        "A word with many neighbours would drown out the rest, so each edge gets a weight before it is used.",
+        "Normalise",
+        "Normalising the adjacency",
+        "A word with many neighbours would drown out the rest, so each edge gets a weight "
+        "before it is used.",
         "Repeat one word three times in the sentence. What happens to the weights in its row?",
         document_lessons.normalising,
     ),
     "message": Lesson(
-        "Messages", "One round of message passing",
-        "Each node holds a list of numbers. It collects its neighbours' numbers, weighted, and updates its own.",
-        "Step through the nodes, then pick a TextLevelGNN run above: it takes the largest message, not the sum.",
+        "Messages",
+        "One round of message passing",
+        "Each node holds a list of numbers. It collects its neighbours' numbers, weighted, "
+        "and updates its own.",
+        "Step through the nodes, then pick a TextLevelGNN run above: it takes the largest "
+        "message, not the sum.",
         document_lessons.message_passing,
     ),
     "field": Lesson(
-        "Reach", "The receptive field",
+        "Reach",
+        "The receptive field",
         "After one round a node has heard its neighbours. After two, it has also heard theirs.",
         "Click the first word and drag the rounds up. Does the last word ever reach it?",
         document_lessons.receptive_field_lesson,
     ),
     "readout": Lesson(
-        "Readout", "From nodes to one prediction",
-        "The nodes are pooled into one vector for the document, and a last layer turns that into a score per label.",
+        "Readout",
+        "From nodes to one prediction",
+        "The nodes are pooled into one vector for the document, and a last layer turns that "
+        "into a score per label.",
         "Add a word from another topic to the sentence. Find its row, and watch the probabilities.",
         document_lessons.readout,
     ),
     "blur": Lesson(
-        "Blur", "Why too wide a window blurs everything",
-        "The more neighbours two words share, the more alike their messages are, until no word stands out.",
-        "Use a sentence twice as long. How wide must the window be now before all nodes look alike?",
+        "Blur",
+        "Why too wide a window blurs everything",
+        "The more neighbours two words share, the more alike their messages are, until no "
+        "word stands out.",
+        "Use a sentence twice as long. How wide must the window be now before all nodes look "
+        "alike?",
         document_lessons.blurring,
     ),
     "pdgcn": Lesson(
-        "PDGCN", "PDGCN, from counts to label matching",
-        "PDGCN links each word to the labels that it occurs under, and learns a score for every word and label.",
-        "Go through the steps for a common word such as “the”, then for a rare one. Which counts can be trusted?",
-        corpus_lessons.label_matching, LABEL_GRAPH_MODEL,
+        "PDGCN",
+        "PDGCN, from counts to label matching",
+        "PDGCN links each word to the labels that it occurs under, and learns a score for "
+        "every word and label.",
+        "Go through the steps for a common word such as “the”, then for a rare one. Which "
+        "counts can be trusted?",
+        corpus_lessons.label_matching,
+        LABEL_GRAPH_MODEL,
     ),
     "corpus": Lesson(
-        "Corpus", "A corpus graph, or one graph per document",
-        "TextGCN puts all documents into one graph. The later models give each document a small graph of its own.",
+        "Corpus",
+        "A corpus graph, or one graph per document",
+        "TextGCN puts all documents into one graph. The later models give each document a "
+        "small graph of its own.",
         "Type a word that the corpus lacks. In which of the two pictures does it still get a node?",
         corpus_lessons.corpus_or_document,
     ),
-}  # fmt: skip
+}
 
-BLOG_DIFFERENCES = """
-Two blog posts carry the names of papers but describe other models. Both are here, under names of their own.
-
-| The paper | The blog post with its name |
-|---|---|
-| **TextLevelGNN** trains a weight for each word pair, takes the largest message, and gates it with the word's own state. | **Window-GCN** has two plain GCN layers with fixed weights, and a penalty that pulls neighbours together. |
-| **TextING** links words by a sliding window and updates them twice with a gated unit. | **kNN-SGC** links similar words and sums them once, with no gates. |
-
-The TextING post's code compares single numbers, whose cosine is always 1, so its graph is arbitrary. Here words are compared by their vectors.
-"""
+BLOG_DIFFERENCES = Path(__file__).with_name("papers_and_blogs.md").read_text(encoding="utf-8")
 
 
 def current_lesson() -> Lesson:

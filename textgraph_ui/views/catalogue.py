@@ -10,7 +10,8 @@ from textgraph_ui import empty_states, plain, state, widgets
 def show() -> None:
     workspace = Workspace()
     plain.caption(
-        "Each is downloaded once from its public source and checked against its checksum. It belongs to its authors."
+        "Each is downloaded once from its public source and checked against its checksum. It "
+        "belongs to its authors."
     )
     for entry in CATALOGUE.values():
         stored = workspace.has("dataset", entry.id)

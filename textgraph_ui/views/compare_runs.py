@@ -32,7 +32,8 @@ def show(selection: Selection) -> None:
         charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60), "intervals")
     with widgets.row():
         plain.caption(
-            f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. Lines are 95 % intervals; grey is the baseline."
+            f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. "
+            "Lines are 95 % intervals; grey is the baseline."
         )
         widgets.download("CSV, with settings", lambda: csv_bytes(table), "runs.csv")
     if len(runs) > 1 and empty_states.has_documents(selection):
@@ -55,7 +56,7 @@ def _comparable(selection: Selection) -> list[RunInfo]:
 
 
 def _train_baseline(selection: Selection) -> None:
-    """Scores mean little without the baseline, so it is trained as soon as there is any to compare."""
+    """Scores mean little without the baseline, so it is trained once there is any run."""
     queue = store.queue()
     if not selection.runs or not len(selection.dataset.rows("test")):
         return
@@ -120,12 +121,20 @@ def _table(table: pd.DataFrame, height: int) -> None:
 def _intervals(table: pd.DataFrame) -> go.Figure:
     traces = [
         go.Scatter(
-            x=[run.accuracy], y=[place], mode="markers", hoverinfo="skip",
+            x=[run.accuracy],
+            y=[place],
+            mode="markers",
+            hoverinfo="skip",
             marker={"size": 10, "color": GREY if run.model == BASELINE else ACCENT},
-            error_x={"array": [run.high - run.accuracy], "arrayminus": [run.accuracy - run.low], "width": 0, "color": GREY if run.model == BASELINE else ACCENT},
+            error_x={
+                "array": [run.high - run.accuracy],
+                "arrayminus": [run.accuracy - run.low],
+                "width": 0,
+                "color": GREY if run.model == BASELINE else ACCENT,
+            },
         )
         for place, (_, run) in enumerate(table.iterrows())
-    ]  # fmt: skip
+    ]
     names = {**charts.names_axis(table["name"].tolist(), 22), "range": [len(table) - 0.5, -0.5]}
     return go.Figure(
         traces,
@@ -153,7 +162,8 @@ def _pair(selection: Selection, runs: list[RunInfo]) -> None:
         pair = compare_pair(store.run(first), store.run(second), selection.dataset)
         verdict = "could well be noise" if pair.is_noise else "is more than noise"
         plain.text(
-            f"Only the first is right on {pair.only_first_right:,}, only the second on {pair.only_second_right:,}. "
+            f"Only the first is right on {pair.only_first_right:,}, only the second on "
+            f"{pair.only_second_right:,}. "
             f"That {verdict} (McNemar's p = {pair.p_value:.2g})."
         )
     tables.documents(

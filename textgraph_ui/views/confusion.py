@@ -43,7 +43,8 @@ def score_line(run: RunInfo) -> str:
     )
     wrong = round(scores.documents * (1 - scores.accuracy))
     return (
-        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · macro-F1 {scores.macro_f1:.1%} · "
+        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · "
+        f"macro-F1 {scores.macro_f1:.1%} · "
         f"{wrong:,} wrong of {scores.documents:,} {'test' if run.test else 'validation'} documents"
     )
 
@@ -109,10 +110,15 @@ def per_label_view(selection: Selection) -> None:
     left, right = st.columns(2)
     with left:
         columns = {
-            "label": "Label", "documents": "Documents", "errors": "Errors",
-            "precision": tables.share_column("Precision"), "recall": tables.share_column("Recall"),
-            "f1": st.column_config.ProgressColumn("F1", format="%.1f%%", min_value=0, max_value=100),
-        }  # fmt: skip
+            "label": "Label",
+            "documents": "Documents",
+            "errors": "Errors",
+            "precision": tables.share_column("Precision"),
+            "recall": tables.share_column("Recall"),
+            "f1": st.column_config.ProgressColumn(
+                "F1", format="%.1f%%", min_value=0, max_value=100
+            ),
+        }
         place = tables.clicked_row(metrics, "per_label", column_config=columns, height=HEIGHT)
         plain.caption("The weakest label first. Click one for its documents.")
     if place is not None:

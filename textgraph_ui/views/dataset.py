@@ -41,7 +41,10 @@ def summary(dataset: Dataset) -> str:
     counts = dataset.frame.split.value_counts()
     splits = ", ".join(f"{counts[split]:,} {split}" for split in SPLITS if split in counts)
     skipped = f" · {len(dataset.skipped):,} rows skipped" if len(dataset.skipped) else ""
-    return f"{len(dataset.frame):,} documents ({splits}) · {len(dataset.label_counts())} labels{skipped}"
+    return (
+        f"{len(dataset.frame):,} documents ({splits}) · {len(dataset.label_counts())} "
+        f"labels{skipped}"
+    )
 
 
 def colours_of(dataset: Dataset) -> Mapping[str, str]:
@@ -71,7 +74,10 @@ def label_chart(dataset: Dataset, height: int, clickable: bool = False) -> str |
 def length_chart(dataset: Dataset, height: int) -> None:
     lengths = _lengths(dataset)
     longest = max(int(np.quantile(lengths, 0.98)), 1)
-    counts, edges = np.histogram(lengths.clip(max=longest), bins=min(longest, 30))
+    step = -(-longest // 30)
+    counts, edges = np.histogram(
+        lengths.clip(max=longest), bins=np.arange(-0.5, longest + step, step)
+    )
     bars = go.Bar(
         x=(edges[:-1] + edges[1:]) / 2,
         y=counts / len(lengths),

@@ -7,7 +7,6 @@ from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.models import model_class
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, store, tables
-from textgraph_ui.colours import opposed
 from textgraph_ui.graph.document_scene import Tints, text_pieces
 from textgraph_ui.views.document_picker import OpenDocument
 from textgraph_ui.views.document_why import deciding_words, verdict
@@ -26,7 +25,7 @@ def other_models(opened: OpenDocument) -> None:
         for column, (run, found) in zip(
             st.columns(2, border=True), cards[first : first + 2], strict=False
         ):
-            colours = opposed(opened.selection.colours, found.label, found.against)
+            colours = opened.colours
             column.html(
                 plain.small(f"{run.info.name}, {model_class(run.info.model).source}")
                 + verdict(found, colours, opened.label)

@@ -17,7 +17,6 @@ from textgraph_core.models.base import Edits
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import state, store, tables, widgets
-from textgraph_ui.colours import opposed
 from textgraph_ui.selection import Selection
 
 _UNDONE = ("doc", "text", "removed", "cut")
@@ -49,8 +48,7 @@ class OpenDocument:
 
     @property
     def colours(self) -> Mapping[str, str]:
-        found = self.explanation()
-        return opposed(self.selection.colours, found.label, found.against)
+        return self.selection.colours
 
 
 @store.cached(64)
@@ -61,9 +59,11 @@ def explained(run: Run, text: str, edits: Edits, given: str | None) -> Explanati
 def controls(selection: Selection) -> None:
     typed = state.get("text") if state.get_number("doc") is None else ""
     st.text_input(
-        "Your own text", placeholder="Type any text and press Enter", label_visibility="collapsed",
+        "Your own text",
+        placeholder="Type any text and press Enter",
+        label_visibility="collapsed",
         **widgets.controlled("typed", typed, lambda text: state.open_document(text=text)),
-    )  # fmt: skip
+    )
     if selection.has_documents:
         for icon, step, hint in (
             ("chevron_left", -1, "Previous document"),
@@ -95,9 +95,12 @@ def open_document(selection: Selection) -> OpenDocument:
     if row is not None:
         if not selection.has_documents or row >= len(selection.dataset.frame):
             raise MissingError(
-                f"Document {row} of {selection.dataset_name} is not in this workspace. Type a text, or pick another."
+                f"Document {row} of {selection.dataset_name} is not in this workspace. Type a "
+                "text, or pick another."
             )
-        original, label, split = selection.dataset.frame.loc[row, ["text", "label", "split"]]
+        original, label, split = selection.dataset.frame.iloc[row][
+            ["text", "label", "split"]
+        ].tolist()
     text = typed or original
     return OpenDocument(
         selection, text, original, row, label or None, split, _edits(selection.run, text)
@@ -151,7 +154,7 @@ def _first_document(dataset: Dataset) -> int:
     """A test document of a length that shows the graph well."""
     rows = dataset.rows("test")[:50] if len(dataset.rows("test")) else np.arange(1)
     lengths = dataset.frame.text.iloc[rows].map(lambda text: len(text.encode()))
-    return int((lengths - FIRST_DOCUMENT_CHARACTERS).abs().idxmin())
+    return int(rows[(lengths - FIRST_DOCUMENT_CHARACTERS).abs().argmin()])
 
 
 def _step(selection: Selection, step: int) -> None:

@@ -130,7 +130,8 @@ def _reasons(opened: OpenDocument) -> Markup:
     if found.exact:
         parts.append(
             plain.small(
-                f"These scores are exact: they sum to the lead of {sum(found.words.values()):.2f} in logits."
+                "These scores are exact: they sum to the lead of "
+                f"{sum(found.words.values()):.2f} in logits."
             )
         )
     if not known.any():

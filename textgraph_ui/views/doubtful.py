@@ -27,7 +27,8 @@ def show(selection: Selection) -> None:
         training = part == "train"
         judge = "the baseline, cross-validated" if training else "this run"
         plain.caption(
-            f"The least believable label first, judged by {judge}: never by a model that trained on it."
+            f"The least believable label first, judged by {judge}: never by a model that "
+            "trained on it."
         )
         if st.button(
             f"Save {len(corrections)} correction{'s' * (len(corrections) != 1)} and retrain",
@@ -54,7 +55,8 @@ def show(selection: Selection) -> None:
         st.button("Previous", disabled=page == 0, on_click=lambda: state.put(page=page - 1))
         st.button("Next", disabled=page == pages - 1, on_click=lambda: state.put(page=page + 1))
         plain.caption(
-            f"{page * PAGE + 1}–{min((page + 1) * PAGE, len(table))} of {len(table):,}. Corrections go into a new version with the same split."
+            f"{page * PAGE + 1}–{min((page + 1) * PAGE, len(table))} of {len(table):,}. "
+            "Corrections go into a new version with the same split."
         )
 
 
@@ -69,11 +71,21 @@ def _case(
     given, guess = (plain.chip(name, selection.colours) for name in (case.label, case.predicted))
     with widgets.row(border=True, wrap=False, key=f"case_{row}"):
         st.html(
-            plain.html('<div dir="auto" class="tg-clamp" title="{}">{}</div>', plain.shortened(case.text, 1500), plain.shortened(case.text, 240))
-            + plain.small(plain.html(
-                "Labelled {} ({}), but looks like {} ({})", given, plain.percent(case.label_confidence), guess, plain.percent(case.confidence)
-            ))
-        )  # fmt: skip
+            plain.html(
+                '<div dir="auto" class="tg-clamp" title="{}">{}</div>',
+                plain.shortened(case.text, 1500),
+                plain.shortened(case.text, 240),
+            )
+            + plain.small(
+                plain.html(
+                    "Labelled {} ({}), but looks like {} ({})",
+                    given,
+                    plain.percent(case.label_confidence),
+                    guess,
+                    plain.percent(case.confidence),
+                )
+            )
+        )
         value = corrections.get(row, case.label)
         st.selectbox(
             "Correct label",

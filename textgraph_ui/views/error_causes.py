@@ -30,10 +30,10 @@ def causes_view(selection: Selection) -> None:
     groups.insert(0, ALL, True)
     left, right = st.columns([1, 3])
     with left:
-        sign = state.get_choice("sign", list(groups))
+        sign = state.get_choice("sign", list(groups.columns))
         st.radio(
             "Sign",
-            list(groups),
+            list(groups.columns),
             format_func=lambda name: f"{name} ({groups[name].sum():,})",
             label_visibility="collapsed",
             **widgets.bound("sign", sign),
@@ -49,7 +49,7 @@ def causes_view(selection: Selection) -> None:
             label_visibility="collapsed",
             **widgets.bound("search", words),
         )
-        named = errors.assign(signs=[list(signs.columns[flags]) for flags in signs.to_numpy()])
+        named = errors.assign(signs=signs.apply(lambda flags: list(flags.index[flags]), axis=1))
         tables.predictions(
             tables.containing(named[groups[sign]], words),
             "causes",
@@ -64,23 +64,34 @@ def map_view(selection: Selection) -> None:
     points, colours = _map(selection.run, selection.dataset), selection.colours
     traces = [
         go.Scatter(
-            x=group.x, y=group.y, mode="markers", name=charts.safe(label, 24), customdata=[[row] for row in group.index],
+            x=group.x,
+            y=group.y,
+            mode="markers",
+            name=charts.safe(label, 24),
+            customdata=[[row] for row in group.index],
             hoverinfo="text",
-            hovertext=[f"{charts.safe(label)}, predicted as {charts.safe(guess)}<br>{charts.safe(text, 80)}" for guess, text in zip(group.predicted, group.text, strict=True)],
+            hovertext=[
+                f"{charts.safe(label)}, predicted as "
+                f"{charts.safe(guess)}<br>{charts.safe(text, 80)}"
+                for guess, text in zip(group.predicted, group.text, strict=True)
+            ],
             marker={
-                "color": colours[str(label)], "opacity": 0.85,
-                "symbol": ["x" if wrong else "circle" for wrong in group.wrong], "size": [12 if wrong else 8 for wrong in group.wrong],
+                "color": colours[str(label)],
+                "opacity": 0.85,
+                "symbol": ["x" if wrong else "circle" for wrong in group.wrong],
+                "size": [12 if wrong else 8 for wrong in group.wrong],
             },
         )
         for label, group in points.sort_values("wrong", kind="stable").groupby("label")
-    ]  # fmt: skip
+    ]
     hidden = {"visible": False}
     figure = go.Figure(
         traces, {"xaxis": hidden, "yaxis": hidden, "showlegend": len(traces) <= LEGEND_LABELS}
     )
     point = charts.show(figure, 520, "map", clickable=True)
     plain.caption(
-        f"{len(points):,} held-out documents, placed by t-SNE of the model's own vectors and coloured by label. "
+        f"{len(points):,} held-out documents, placed by t-SNE of the model's own vectors and "
+        "coloured by label. "
         "A cross is an error. Click a point for its graph."
     )
     if point:

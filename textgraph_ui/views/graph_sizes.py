@@ -60,5 +60,6 @@ def show(selection: Selection) -> None:
     }
     st.dataframe(sizes, column_config=columns)
     plain.caption(
-        "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, and only P is ever stored."
+        "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, "
+        "and only P is ever stored."
     )

@@ -10,7 +10,7 @@ from textgraph_core.data.versions import adopt_texts
 from textgraph_core.runs.reproduce import request_of
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import empty_states, plain, state, store, widgets
+from textgraph_ui import empty_states, plain, state, store, tables, widgets
 from textgraph_ui.selection import Selection
 from textgraph_ui.views.confusion import score_line
 from textgraph_ui.views.label_file import choose_texts
@@ -24,12 +24,14 @@ def new_label_view(selection: Selection) -> None:
     if info.added_labels:
         scores = f" On the old labels: {score_line(info)}." if info.test else ""
         plain.notice(
-            f"This run also knows {', '.join(info.added_labels)}.{scores} Type a text on the Document graph page to try it.",
+            f"This run also knows {', '.join(info.added_labels)}.{scores} Type a text on the "
+            "Document graph page to try it.",
             "success",
         )
     with st.form("new_label", width=800):
         plain.text(
-            "A text gets the new label when it is nearer to the centre of your examples than to any other label's. Nothing is retrained."
+            "A text gets the new label when it is nearer to the centre of your examples than "
+            "to any other label's. Nothing is retrained."
         )
         label = st.text_input("The new label")
         examples = st.text_area(
@@ -49,7 +51,8 @@ def pseudo_label_view(selection: Selection) -> None:
     dataset = selection.dataset
     texts, source = dataset.frame.text.iloc[dataset.rows("unlabelled")], "own"
     file = st.file_uploader(
-        f"Unlabelled texts (without a file: the {len(texts):,} in this dataset)", key="to_confirm"
+        "Unlabelled texts" + (f", or use this dataset's {len(texts):,}" if len(texts) else ""),
+        key="to_confirm",
     )
     if file:
         read = read_upload(file)
@@ -59,7 +62,8 @@ def pseudo_label_view(selection: Selection) -> None:
     offers = _offers(source, selection.run, dataset, texts)
     if offers.empty:
         plain.notice(
-            "Upload texts that are not in the dataset yet. The run's surest predictions are then offered for you to confirm."
+            "Upload texts that are not in the dataset yet. The run's surest predictions are "
+            "then offered for you to confirm."
         )
         return
 
@@ -82,12 +86,13 @@ def pseudo_label_view(selection: Selection) -> None:
         shown,
         column_config=columns,
         hide_index=True,
-        height=340,
+        height=tables.fitted(shown, 340),
         key=f"offers {source} {selection.run_id} {agree}",
     )
     confirmed = dict(zip(offers.text[edited.agree], edited.predicted[edited.agree], strict=True))
     plain.caption(
-        "What you tick joins the training split of a new version. Validation and test stay as they are."
+        "What you tick joins the training split of a new version. Validation and test stay "
+        "as they are."
     )
     if bar.button(
         f"Add {len(confirmed)} to training and retrain", type="primary", disabled=not confirmed
@@ -98,5 +103,5 @@ def pseudo_label_view(selection: Selection) -> None:
 
 
 @store.cached(2, "Predicting…")
-def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.DataFrame:  # noqa: ARG001
+def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.DataFrame:
     return pseudo_labels(run.predictor, dataset, _texts)

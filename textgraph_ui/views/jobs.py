@@ -28,7 +28,8 @@ def show(selection: Selection) -> None:
         run_card(latest, selection.dataset_id, with_curves=not active)
     elif not jobs:
         plain.notice(
-            "Nothing has been trained on this dataset yet. Press Train; you may close the tab meanwhile."
+            "Nothing has been trained on this dataset yet. Press Train; you may close the "
+            "tab meanwhile."
         )
 
 
@@ -104,7 +105,10 @@ def _running(job: Job) -> None:
             left = (
                 "" if job.seconds_left is None else f" · at most {duration(job.seconds_left)} left"
             )
-            status = f"Epoch {min(len(job.history) + 1, job.planned_epochs)} of {job.planned_epochs}{left}"
+            status = (
+                f"Epoch {min(len(job.history) + 1, job.planned_epochs)} of "
+                f"{job.planned_epochs}{left}"
+            )
         st.progress(len(job.history) / max(job.planned_epochs, 1), status)
         charts.learning_curves(job.history, job.planned_epochs, "running")
         if job.device:

@@ -10,7 +10,7 @@ from textgraph_core.data.loading import dataset_name
 from textgraph_core.data.spreadsheets import csv_bytes, fits_workbook, workbook_bytes
 from textgraph_core.data.table import AmbiguousError
 from textgraph_core.runs.run import Run
-from textgraph_ui import plain, store, widgets
+from textgraph_ui import plain, store, tables, widgets
 from textgraph_ui.selection import Selection
 from textgraph_ui.views.reading import FORMATS, Read, read_upload
 
@@ -34,7 +34,8 @@ def show(selection: Selection) -> None:
         plain.caption(_automation(selection, threshold))
     if file is None:
         plain.notice(
-            "Every row and column comes back in order, with a label, its confidence, the runner-up and a mark for review."
+            "Every row and column comes back in order, with a label, its confidence, the "
+            "runner-up and a mark for review."
         )
         return
     read = read_upload(file)
@@ -59,7 +60,7 @@ def show(selection: Selection) -> None:
     st.dataframe(
         preview,
         hide_index=True,
-        height=320,
+        height=tables.fitted(preview, 320),
         column_order=[*result.columns[-4:], *result.columns[:-4]],
     )
 
@@ -88,11 +89,14 @@ def _automation(selection: Selection, threshold: float) -> str:
     if measured is None:
         return "There are no validation documents here to measure this threshold on."
     correct = "" if measured.correct is None else f" at {measured.correct:.1%} correct"
-    return f"{measured.automated:.0%} automated{correct}, measured on {measured.documents:,} validation documents."
+    return (
+        f"{measured.automated:.0%} automated{correct}, measured on {measured.documents:,} "
+        "validation documents."
+    )
 
 
 @store.cached(2)
-def _proposed(key: str, _read: Read) -> list[str]:  # noqa: ARG001
+def _proposed(key: str, _read: Read) -> list[str]:
     try:
         return choose_columns(_read.table.cells, _read.options, labelled=False).text
     except AmbiguousError:
@@ -100,5 +104,5 @@ def _proposed(key: str, _read: Read) -> list[str]:  # noqa: ARG001
 
 
 @store.cached(2, "Labelling…")
-def _predictions(key: str, run: Run, _texts: pd.Series) -> pd.DataFrame:  # noqa: ARG001
+def _predictions(key: str, run: Run, _texts: pd.Series) -> pd.DataFrame:
     return labelling.predict_texts(run.predictor, _texts)

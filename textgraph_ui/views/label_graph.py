@@ -43,14 +43,24 @@ def show(selection: Selection, one_document: bool) -> None:
             scene.selected = word or LABEL + label
         slider_name = "words" if one_document else "top"
         component.draw(
-            scene, "label_graph", reserve=178,
-            slide=lambda k: state.put(**{slider_name: k}), node=_select, edge=lambda ends: _select(*ends),
-        )  # fmt: skip
+            scene,
+            "label_graph",
+            reserve=178,
+            slide=lambda k: state.put(**{slider_name: k}),
+            node=_select,
+            edge=lambda ends: _select(*ends),
+        )
     with panel:
         st.text_input(
-            "Word", placeholder="Look up any word", label_visibility="collapsed",
-            **widgets.controlled("lookup_widget", word, lambda new: state.put(lookup=normalise(new.strip()), link=None)),
-        )  # fmt: skip
+            "Word",
+            placeholder="Look up any word",
+            label_visibility="collapsed",
+            **widgets.controlled(
+                "lookup_widget",
+                word,
+                lambda new: state.put(lookup=normalise(new.strip()), link=None),
+            ),
+        )
         _details(
             selection,
             graph,
@@ -78,9 +88,16 @@ def _telling_scene(selection: Selection, graph: LabelGraph) -> Scene:
                 (-graph.counts.sum(axis=0)).argsort()[:6].tolist()
             )
             st.multiselect(
-                "Labels", range(len(labels)), format_func=labels.__getitem__, max_selections=most, label_visibility="collapsed", wrap=False,
-                **widgets.controlled("labels_widget", places, lambda new: state.put(labels=",".join(map(str, new)))),
-            )  # fmt: skip
+                "Labels",
+                range(len(labels)),
+                format_func=labels.__getitem__,
+                max_selections=most,
+                label_visibility="collapsed",
+                wrap=False,
+                **widgets.controlled(
+                    "labels_widget", places, lambda new: state.put(labels=",".join(map(str, new)))
+                ),
+            )
             labels = [labels[place] for place in places]
         rankings = {"trained score": "Rank by trained score", "counts": "Rank by counts"}
         by = widgets.select("Rank by", "rank", rankings, label_visibility="collapsed", width=220)

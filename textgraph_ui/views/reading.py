@@ -1,6 +1,7 @@
 """Reading an uploaded file, with what was found on view and open to correction."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -38,13 +39,27 @@ def read_upload(file: UploadedFile, test: UploadedFile | None = None) -> Read | 
     with widgets.row():
         found, overrides = st.container(), st.popover("Change how it is read")
     with overrides:
-        as_found = {"index": None, "placeholder": "As found", "width": 260}
+        as_found: dict[str, Any] = {"index": None, "placeholder": "As found", "width": 260}
         options = ReadOptions(
-            encoding=st.selectbox("Encoding", ENCODINGS, accept_new_options=True, key=f"encoding {files}", **as_found),
-            delimiter=st.selectbox("Delimiter", [*DELIMITERS, ""], format_func=lambda d: DELIMITERS.get(d, "none"), key=f"delimiter {files}", **as_found),
-            header=st.selectbox("A row names the columns", [True, False], format_func=lambda yes: "yes" if yes else "no", key=f"header {files}", **as_found),
+            encoding=st.selectbox(
+                "Encoding", ENCODINGS, accept_new_options=True, key=f"encoding {files}", **as_found
+            ),
+            delimiter=st.selectbox(
+                "Delimiter",
+                [*DELIMITERS, ""],
+                format_func=lambda d: DELIMITERS.get(d, "none"),
+                key=f"delimiter {files}",
+                **as_found,
+            ),
+            header=st.selectbox(
+                "A row names the columns",
+                [True, False],
+                format_func=lambda yes: "yes" if yes else "no",
+                key=f"header {files}",
+                **as_found,
+            ),
             sheet=st.session_state.get(f"sheet {files}"),
-        )  # fmt: skip
+        )
     key = f"{files} {options}"
     table = _table(key, file, test, options)
     if isinstance(table, TextGraphError):
@@ -72,7 +87,7 @@ def _table(
     try:
         return read_with_test(
             Upload(_file.name, _file.getvalue()),
-            _test and Upload(_test.name, _test.getvalue()),
+            Upload(_test.name, _test.getvalue()) if _test else None,
             _options,
         )
     except TextGraphError as error:

@@ -78,7 +78,8 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
                 key=f"documents_{run.id}",
             )
             st.caption(
-                "Without them, the file still holds the vocabulary: single words from the training texts."
+                "Without them, the file still holds the vocabulary: single words from the "
+                "training texts."
             )
             widgets.download(
                 "Save the run",

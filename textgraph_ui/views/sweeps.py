@@ -83,14 +83,16 @@ def _latest(selection: Selection, graph_test: bool) -> None:
     }
     if not found:
         plain.notice(
-            f"This trains the model with its graph, with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
+            "This trains the model with its graph, with no edges and with shuffled edges, "
+            f"{GRAPH_TEST_SEEDS} seeds each."
             if graph_test
-            else "A sweep trains one run for each value and seed in the background. The chart fills in as they finish."
+            else "A sweep trains a run for each value and seed. The chart fills in as they finish."
         )
         return
     with widgets.row():
         captions = {
-            s.id: f"{model_class(s.request.model).title} by {s.setting}, {s.created.astimezone():%d %b %H:%M}"
+            s.id: f"{model_class(s.request.model).title} by {s.setting}, "
+            f"{s.created.astimezone():%d %b %H:%M}"
             for s in found.values()
         }
         sweep = found[
@@ -124,25 +126,28 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
         st.progress(done / len(sweep.cells), f"{done} of {len(sweep.cells)} runs finished")
     elif not complete:
         plain.notice(
-            f"{len(sweep.cells) - done} runs were stopped, deleted or failed. The Train page shows any failures.",
+            f"{len(sweep.cells) - done} runs were stopped, deleted or failed. The Train page "
+            "shows any failures.",
             "warning",
         )
     elif (
         sweep.is_graph_test and results.runs.test.notna().all() and results.summary.seeds.min() > 1
     ):
-        plain.notice(graph_verdict(results.runs), "success")
+        plain.notice(graph_verdict(results.runs))
     if results.best is None:
         return
     if not pending and not sweep.is_graph_test:
         best = results.summary.loc[[results.best]].iloc[0]
         test = "" if pd.isna(best.test) else f" Its test accuracy is {best.test:.1%}."
         plain.notice(
-            f"{setting_label(sweep.setting)} {results.best} is the best on validation, at {best.validation:.1%}.{test}",
+            f"{setting_label(sweep.setting)} {results.best} is the best on validation, at "
+            f"{best.validation:.1%}.{test}",
             "success",
         )
     point = charts.show(_figure(sweep, results), 380, "sweep", clickable=True)
     plain.caption(
-        "Each dot is one seed; click it for that run's errors. Marks show the mean and its deviation over seeds."
+        "Each dot is one seed; click it for that run's errors. Marks show the mean and its "
+        "deviation over seeds."
     )
     if point and point.get("customdata"):
         state.open_dataset(selection.dataset_id, point["customdata"][0])
@@ -150,20 +155,29 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
 
 
 def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
-    """A sweep shows validation only, so that nobody chooses by test. The graph test chooses nothing."""
+    """A sweep shows validation only, so nobody chooses by test. The graph test chooses nothing."""
     split = "test" if sweep.is_graph_test and results.runs.test.notna().all() else "validation"
     values = list(dict.fromkeys(cell.value for cell in sweep.cells))
     summary = results.summary.reindex([value for value in values if value in results.summary.index])
     means = go.Scatter(
-        x=[values.index(value) for value in summary.index], y=summary[split], hoverinfo="skip",
-        mode="markers" if sweep.is_graph_test else "lines+markers", marker={"size": 12, "color": ACCENT, "symbol": "diamond"},
+        x=[values.index(value) for value in summary.index],
+        y=summary[split],
+        hoverinfo="skip",
+        mode="markers" if sweep.is_graph_test else "lines+markers",
+        marker={"size": 12, "color": ACCENT, "symbol": "diamond"},
         error_y={"array": summary[f"{split}_deviation"].fillna(0), "color": ACCENT},
-    )  # fmt: skip
+    )
     seeds = go.Scatter(
-        x=[values.index(value) + 0.06 + 0.03 * seed for value, seed in zip(results.runs.value, results.runs.seed, strict=True)],
-        y=results.runs[split], mode="markers", marker={"size": 9, "color": GREY},
-        customdata=[[run] for run in results.runs.run], hovertemplate="%{y:.1%}<extra></extra>",
-    )  # fmt: skip
+        x=[
+            values.index(value) + 0.06 + 0.03 * seed
+            for value, seed in zip(results.runs.value, results.runs.seed, strict=True)
+        ],
+        y=results.runs[split],
+        mode="markers",
+        marker={"size": 9, "color": GREY},
+        customdata=[[run] for run in results.runs.run],
+        hovertemplate="%{y:.1%}<extra></extra>",
+    )
     names = [CONTROL_NAMES[value] if sweep.is_graph_test else str(value) for value in values]
     across = {
         **charts.names_axis(names),
@@ -174,7 +188,10 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
         [means, seeds],
         {
             "xaxis": across,
-            "yaxis": {"title": f"{split.capitalize()} accuracy", "tickformat": ".1%"},
+            "yaxis": {
+                "title": f"{split.capitalize()} accuracy",
+                **charts.accuracy_axis(results.runs[split]),
+            },
             "showlegend": False,
         },
     )

@@ -60,7 +60,8 @@ def show(selection: Selection) -> None:
         plain.caption(f"Device: {reason}")
         if found := findings_of(selection.dataset):
             plain.caption(
-                f"The Data page points out: {', '.join(finding.title.lower() for finding in found)}."
+                "The Data page points out: "
+                f"{', '.join(finding.title.lower() for finding in found)}."
             )
 
 

@@ -25,7 +25,8 @@ def show() -> None:
     test = extra.file_uploader("A separate test file, if you have one", key="test_upload")
     if file is None:
         plain.notice(
-            "The file stays on this computer. You will see how it was read before anything is stored."
+            "The file stays on this computer. You will see how it was read before anything "
+            "is stored."
         )
         return
     read = read_upload(file, test)
@@ -92,7 +93,8 @@ def _preview(dataset: Dataset) -> None:
     plain.text(dataset_view.summary(dataset))
     if not dataset.label_counts():
         plain.notice(
-            "No row has a label, so nothing can be trained on this. Apply labels such a file with a run.",
+            "No row has a label, so nothing can be trained on this. Apply labels such a file "
+            "with a run.",
             "warning",
         )
     if dataset.info.notes:
@@ -110,7 +112,7 @@ def _preview(dataset: Dataset) -> None:
 
 
 @store.cached(2)
-def _proposal(key: str, _read: Read) -> tuple[Columns, str]:  # noqa: ARG001
+def _proposal(key: str, _read: Read) -> tuple[Columns, str]:
     """The proposed columns, as far as they are clear, and what is not."""
     try:
         return choose_columns(_read.table.cells, _read.options), ""
@@ -121,7 +123,7 @@ def _proposal(key: str, _read: Read) -> tuple[Columns, str]:  # noqa: ARG001
 
 
 @store.cached(3, "Preparing the preview…")
-def _dataset(key: str, _read: Read, _options: ReadOptions, _name: str) -> Dataset | TextGraphError:  # noqa: ARG001
+def _dataset(key: str, _read: Read, _options: ReadOptions, _name: str) -> Dataset | TextGraphError:
     try:
         return assemble(_read.table, _name, _options)
     except TextGraphError as error:

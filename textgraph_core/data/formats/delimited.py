@@ -17,6 +17,9 @@ DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 SAMPLE_LINES = 150
 SAMPLE_LINE_LENGTH = 10_000
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t|]")(?:[^"]++|"")*+"(?![^\n,;\t|])')
+# Apostrophes and stray marks before a comma are part of texts, but the detector would try them as
+# quotes and escapes. Only a backslash before a lone quotation mark inside a cell can be an escape.
+_NEVER_SYNTAX = re.compile(r"""['~\0]|\\(?!"[^"\n,;\t|])""")
 
 csv.field_size_limit(limits.UNPACKED_BYTES)
 
@@ -25,18 +28,20 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     if options.delimiter is not None and len(options.delimiter) > 1:
         raise TextGraphError("The delimiter must be one character.")
     candidates = list(DELIMITERS) if options.delimiter is None else [options.delimiter]
-    dialect = clevercsv.Detector().detect(_sample(text), delimiters=candidates)
+    sample = _sample(text)
+    dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
     if dialect is None and options.delimiter is None:
         raise TextGraphError(
             "It is unclear what separates this file's columns. Choose the delimiter."
         )
     delimiter = options.delimiter if options.delimiter is not None else dialect.delimiter
-    quoted = dialect is None or dialect.quotechar == '"'
+    # Commas and semicolons occur in any prose, so only other files can do without quoting.
+    quoted = delimiter in (",", ";") or dialect is None or dialect.quotechar == '"'
     rules = {
         "delimiter": delimiter or "\0",
         "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         "escapechar": "\\" if dialect and dialect.escapechar == "\\" and quoted else None,
-        "skipinitialspace": quoted,
+        "skipinitialspace": sample.count(f'{delimiter} "') > sample.count("\n") / 2,
     }
     table = grid_table(list(_records(text, rules)), options.header, delimiter)
     table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or "none")
@@ -57,7 +62,8 @@ def _sample(text: str) -> str:
     lines = _QUOTED_CELL.sub(folded, text).split("\n")
     with_quotes = (line for line in lines[SAMPLE_LINES:] if '"' in line)
     chosen = [*lines[:SAMPLE_LINES], *islice(with_quotes, SAMPLE_LINES)]
-    return "\n".join([line for line in chosen if len(line) < SAMPLE_LINE_LENGTH] or chosen[:3])
+    short = [line for line in chosen if len(line) < SAMPLE_LINE_LENGTH] or chosen[:3]
+    return _NEVER_SYNTAX.sub("", "\n".join(short))
 
 
 def _records(text: str, rules: dict[str, Any]) -> Iterator[Row]:

@@ -150,7 +150,7 @@ def _json_object(value: dict[str, Any], name: str) -> Table:
     }
     splits = {key: split for key in lists if (split := split_in_name(key))}
     if len(lists) == 1:
-        return _json_table(*lists.values(), name)
+        return _json_table(next(iter(lists.values())), name)
     if lists and len(splits) == len(lists):
         return stack({key: _json_table(records, name) for key, records in lists.items()}, splits)
     if lists:

@@ -1,4 +1,4 @@
-"""The two sample sets. Their texts are model-written and model-labelled, and report no real events."""
+"""The two sample sets: model-written and model-labelled, about no real events."""
 
 from pathlib import Path
 

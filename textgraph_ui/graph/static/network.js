@@ -46,7 +46,7 @@ export class NetworkView {
     const inFocus = (edge) => (selectedEdge ? selectedEdge.includes(edge.a) && selectedEdge.includes(edge.b) : edge.a === selected || edge.b === selected);
     const near = new Set([selected, ...edges.filter(inFocus).flatMap((edge) => [edge.a, edge.b])]);
     const focusing = drawn.has(selected) || near.size > 1;
-    const crowding = Math.min(1, Math.sqrt(70 / Math.max(edges.length, 1)));
+    const crowding = Math.min(1.6, Math.sqrt(70 / Math.max(edges.length, 1)));
     this.sync("nodes", nodes.map((node) => this.nodeStyle(node, size, focusing && !near.has(node.id))));
     this.sync("edges", edges.map((edge) => this.edgeStyle(edge, focusing ? inFocus(edge) : undefined, crowding)));
 
