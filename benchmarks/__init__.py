@@ -1,0 +1,1 @@
+"""Benchmarks. Each rewrites its own tables in docs/results.md."""

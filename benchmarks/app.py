@@ -1,0 +1,173 @@
+"""How long the app takes to answer, measured in a real browser."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from benchmarks import driver, report
+from benchmarks.driver import App
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.samples import ENGLISH
+from textgraph_core.runs.records import Request
+from textgraph_core.runs.workspace import Workspace
+from textgraph_core.trainers.jobs import JobQueue
+from textgraph_core.trainers.training import train
+
+Row = list[object]
+PAGES = ("Learn", "Label graph", "Errors", "Data", "Train", "Compare", "Apply", "Document graph")
+
+# From the user's last press to the frame after the rerun that it caused.
+_WATCH = """() => {
+  const app = document.querySelector("[data-testid=stApp]");
+  window.timing?.stop();
+  const timing = (window.timing = { stop: () => watcher.disconnect() });
+  const watcher = new MutationObserver(() => {
+    if (app.dataset.testScriptState !== "notRunning") return;
+    const stop = () => (timing.took = performance.now() - window.pressed);
+    requestAnimationFrame(() => setTimeout(stop));
+  });
+  watcher.observe(app, { attributeFilter: ["data-test-script-state"] });
+  const start = () => (window.pressed = performance.now());
+  for (const kind of ["mouseup", "keydown"]) addEventListener(kind, start, true);
+}"""
+# Each step of a drag, until the canvas is painted.
+_DRAG = """({ panel }) => {
+  const { low, high } = panel.scene.slider;
+  const levels = Array.from({ length: high - low + 1 }, (_, step) => low + step);
+  return [...levels, ...levels.toReversed()].map((level) => {
+    const started = performance.now();
+    panel.drag(level);
+    panel.network.network.redraw();
+    return performance.now() - started;
+  });
+}"""
+
+
+def answer_ms(app: App, act: Callable[[], object]) -> float:
+    app.settle()
+    app.page.evaluate(_WATCH)
+    act()
+    app.page.wait_for_function("window.timing.took")
+    app.settle()
+    return float(app.page.evaluate("window.timing.took"))
+
+
+def spread(title: str, times: list[float], goal: str) -> Row:
+    return [title, f"{median(times):.0f} ms", f"{max(times):.0f} ms", goal]
+
+
+def document_actions(app: App) -> list[float]:
+    times = []
+    for _ in range(4):
+        times.append(answer_ms(app, app.page.locator(".st-key-step1 button").first.click))
+        times.append(answer_ms(app, lambda: app.click_node(next(iter(app.boxes())))))
+        times.append(answer_ms(app, app.control("Remove this word").click))
+    return times
+
+
+def small_data(browser: Browser, home: Path) -> Iterator[Row]:
+    started = time.perf_counter()
+    with driver.server(home) as address:
+        app = App(browser, address)
+        app.page.goto(address)
+        app.graph.wait_for()
+        yield [
+            "Start of the server to the first graph",
+            f"{time.perf_counter() - started:.1f} s",
+            "",
+            "5 s",
+        ]
+        yield spread(
+            "New document, word click or what-if; a sample", document_actions(app), "300 ms"
+        )
+        longest = Workspace().dataset(ENGLISH).frame.text.str.len().idxmax()
+        for title, shown in (("as it opens", 40), ("widened to 150 words", 150)):
+            app.open(f"?doc={longest}&shown={shown}")
+            yield spread(
+                f"Redraw in a drag; a long story {title}", app.graph.evaluate(_DRAG), "50 ms"
+            )
+        app.open("train")
+        started = time.perf_counter()
+        app.page.locator(".st-key-start_training button").click()
+        app.page.locator(".st-key-run_card", has_not_text="as requested").wait_for()
+        yield [
+            "Click on Train to the result; a sample, `texting`",
+            f"{time.perf_counter() - started:.1f} s",
+            "",
+            "10 s",
+        ]
+
+
+def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> Iterator[Row]:
+    workspace, runs = Workspace(home), {}
+    for name, dataset in datasets.items():
+        workspace.add_dataset(dataset)
+        for model in ("tfidf", "pdgcn", "texting"):
+            runs[name] = train(dataset, Request(model=model, settings={"epochs": 1}))
+            workspace.add_run(runs[name])
+    datasets["20NG"].frame[["split", "label", "text"]].to_csv(home / "upload.csv", index=False)
+    with driver.server(home) as address:
+        app = App(browser, address)
+        for name, run in runs.items():
+            app.open(f"?run={run.info.id}")
+            yield spread(
+                f"New document, word click or what-if; {name}", document_actions(app), "300 ms"
+            )
+            for visit in ("first", "later"):
+                links = (app.page.get_by_role("link", name=page, exact=True) for page in PAGES)
+                yield spread(
+                    f"Page switch, {visit} visit; {name}",
+                    [answer_ms(app, link.click) for link in links],
+                    "1 s",
+                )
+            app.go("Errors")
+            points = app.page.locator(".scatterlayer .point")
+            clicks = [
+                answer_ms(app, partial(app.click_point, points.nth(place))) for place in (1, 5, 9)
+            ]
+            yield spread(f"Confusion-matrix click; {name}", clicks, "1 s")
+
+        app.open("data?data=upload")
+        started = time.perf_counter()
+        app.upload(home / "upload.csv")
+        app.text("18,846 documents").wait_for()
+        yield ["Upload of 20NG to its preview", f"{time.perf_counter() - started:.1f} s", "", "5 s"]
+
+        queue = JobQueue(workspace)
+        app.open("train")
+        job = queue.add(
+            datasets["Banking77"].info.id,
+            Request(model="texting", settings={"epochs": 999, "patience": 999}),
+        )
+        app.open("train")  # the server starts the worker, and ends it too
+        app.text("of 999").wait_for()
+        app.open(f"?run={runs['20NG'].info.id}")
+        yield spread(
+            "New document, word click or what-if while a job trains; 20NG",
+            document_actions(app),
+            "1 s",
+        )
+        queue.stop(job.id)
+
+
+def main() -> None:
+    options = report.parser(__doc__).parse_args()
+    datasets = {
+        "20NG": report.dataset("20ng", options.data),
+        "Banking77": report.dataset("banking77", options.data),
+    }
+    with tempfile.TemporaryDirectory() as scratch, driver.browser() as browser:
+        rows = [
+            *small_data(browser, Path(scratch, "small")),
+            *large_data(browser, Path(scratch, "large"), datasets),
+        ]
+    report.write_table("app", ["Action", "Median", "Slowest", "Goal"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from python_calamine import CalamineWorkbook
+
+from textgraph_core import TextGraphError, add_label, explain, pseudo_labels
+from textgraph_core.analysis import labelling
+from textgraph_core.data import spreadsheets
+from textgraph_core.data.reading import read_table
+from textgraph_core.data.table import ReadOptions, Upload
+
+FILE = (
+    "id,text,confidence\n007,barn wheat cattle harvest,x\n\n008,=HYPERLINK(1) "
+    '中文,y\n009,,z\n010,"tide, anchor sail reef",-5\n'
+)
+EXAMPLES = [
+    "lava and ash of the volcano",
+    "the volcano was hot with lava",
+    "ash near a crater",
+    "hot lava in the crater",
+]
+
+
+@pytest.fixture
+def labelled(trained):
+    table = read_table(Upload("new.csv", FILE.encode()))
+    predictions = labelling.predict_texts(
+        trained("tfidf").predictor, labelling.table_texts(table, ReadOptions())
+    )
+    return labelling.labelled_table(table, predictions, threshold=0.6)
+
+
+def test_every_row_and_column_comes_back_in_order(labelled):
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(spreadsheets.workbook_bytes(labelled)))
+        .get_sheet_by_index(0)
+        .to_python()
+    )
+    assert rows[0] == [
+        "id",
+        "text",
+        "confidence",
+        "predicted_label",
+        "confidence_new",
+        "runner_up",
+        "needs_review",
+    ]
+    assert [row[:3] for row in rows[1:]] == [
+        ["007", "barn wheat cattle harvest", "x"],
+        ["", "", ""],
+        ["008", "=HYPERLINK(1) 中文", "y"],
+        ["009", "", "z"],
+        ["010", "tide, anchor sail reef", "-5"],
+    ]
+    assert [row[6] for row in rows[1:]] == ["no", "", "yes", "yes", "no"]
+    assert (rows[1][3], rows[5][3]) == ("farm", "sea")
+
+
+def test_a_csv_opens_in_excel_and_holds_no_formula(labelled):
+    content = spreadsheets.csv_bytes(labelled)
+    assert content.startswith(b"\xef\xbb\xbf")
+    assert "008,'=HYPERLINK(1) 中文,y" in content.decode()
+    assert ",-5," in content.decode()
+
+
+def test_a_text_too_long_for_excel_is_never_cut():
+    with pytest.raises(TextGraphError, match="CSV"):
+        spreadsheets.workbook_bytes(pd.DataFrame({"text": ["x" * 40_000]}))
+
+
+def test_the_threshold_is_measured_on_validation(toy, trained):
+    run = trained("pdgcn")
+    confidence = run.probabilities.loc[toy.rows("validation")].max(axis=1)
+    assert labelling.automation(run, toy, 0) == labelling.Automation(
+        len(confidence), 1, run.info.validation.accuracy
+    )
+    assert labelling.automation(run, toy, confidence.nlargest(3).min()).automated == 3 / len(
+        confidence
+    )
+    assert labelling.automation(run, toy, 2).correct is None
+
+
+def test_pseudo_labels_never_offer_a_labelled_or_unreadable_text(toy, trained):
+    held_out = toy.frame.text[toy.rows("test")[0]].upper()
+    texts = pd.Series(
+        [held_out, "barn wheat plough", "barn wheat plough", "barn meadow wheat", "the sail", "zzz"]
+    )
+    offers = pseudo_labels(trained("tfidf").predictor, toy, texts)
+    assert sorted(offers.text) == ["barn meadow wheat", "barn wheat plough", "the sail"]
+    assert offers.confidence.is_monotonic_decreasing
+    assert sorted(pseudo_labels(trained("tfidf").predictor, toy, texts, most=2).predicted) == [
+        "farm",
+        "sea",
+    ]
+
+
+@pytest.mark.parametrize("model", ["texting", "textlevel", "pdgcn", "tfidf"])
+def test_a_new_label_from_a_handful_of_examples(model, toy, trained, workspace):
+    base = trained(model)
+    extended = add_label(base, toy, "fire", EXAMPLES)
+    workspace.add_run(extended)
+    predictor = workspace.run(extended.info.id).predictor
+    assert predictor.predict(["the crater of a hot volcano", "barn and wheat harvest"]) == [
+        "fire",
+        "farm",
+    ]
+    assert extended.info.test.accuracy >= base.info.test.accuracy - 0.05
+    assert base.predictor.labels == ["farm", "sea", "sky"]
+    np.testing.assert_array_equal(
+        predictor.probabilities(EXAMPLES), extended.predictor.probabilities(EXAMPLES)
+    )
+    assert next(iter(explain(predictor, "the lava of the old volcano").words)) in (
+        "lava",
+        "volcano",
+    )
+
+
+def test_what_a_new_label_refuses(toy, trained):
+    test_text = toy.frame.text[toy.rows("test")[0]]
+    for model, label, examples, message in [
+        ("tfidf", "Sea", EXAMPLES, "does not use yet"),
+        ("tfidf", "fire", EXAMPLES[:2], "at least 3"),
+        ("tfidf", "fire", [*EXAMPLES, test_text], "test document"),
+        ("ensemble", "fire", EXAMPLES, "ensemble"),
+    ]:
+        with pytest.raises(TextGraphError, match=message):
+            add_label(trained(model), toy, label, examples)

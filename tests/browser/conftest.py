@@ -1,0 +1,52 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks import driver
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if driver.find_browser() is None:
+        if os.environ.get("TEXTGRAPH_REQUIRE_BROWSER"):
+            pytest.fail("Chromium is required here, and was not found")
+        pytest.skip("no Chromium was found; set TEXTGRAPH_BROWSER to a browser's path")
+    with driver.browser() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def address(browser, home):  # without a browser, no server need start
+    with driver.server(home) as started:
+        yield started
+
+
+@pytest.fixture
+def app(browser, address, request):
+    """A tab that must ask no other host for anything, and meet no failure of ours."""
+    tab = driver.App(browser, address)
+    yield tab
+    if folder := os.environ.get("TEXTGRAPH_SCREENSHOTS"):
+        tab.page.screenshot(path=Path(folder, f"{request.node.originalname}.png"))
+    unexpected = tab.page.get_by_text("Something unexpected").all_inner_texts()
+    tab.page.close()
+    assert [url for url in tab.requests if not url.startswith((address, "data:", "blob:"))] == []
+    assert tab.failures + unexpected == []
+
+
+@pytest.fixture
+def look(app, request):
+    """With TEXTGRAPH_SCREENSHOTS set to a folder, saves the steps of a test there."""
+
+    def save(step):
+        if folder := os.environ.get("TEXTGRAPH_SCREENSHOTS"):
+            app.page.wait_for_timeout(500)
+            app.page.screenshot(path=Path(folder, f"{request.node.originalname}-{step}.png"))
+
+    return save

@@ -1,0 +1,172 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
+
+from tests.support import csv_text, dataset_of, toy_rows
+from textgraph_core import Request, Workspace, train
+from textgraph_core.data.versions import correct_labels
+from textgraph_ui.lessons.frame import LESSONS
+
+
+@pytest.mark.parametrize(
+    ("sentence", "dataset"),
+    [
+        ("The minister did not call the doctor", "sample-news"),
+        ("医生建议球员不要带伤参加比赛", "sample-chinese"),
+    ],
+)
+def test_a_teacher_goes_through_the_lessons(app, look, sentence, dataset):
+    app.open("learn")
+    app.type("Your sentence", sentence)
+    expect(app.page).to_have_url(re.compile(f"dataset={dataset}"))
+    for number, lesson in enumerate(LESSONS.values(), start=1):
+        app.press(f"{number} {lesson.tab}")
+        expect(app.text(lesson.to_try)).to_be_in_viewport()
+        expect(app.page.locator(".tg .edge-count, .js-plotly-plot").first).to_be_visible()
+        expect(app.page.locator(".katex-error, .tg-notice.error")).to_have_count(0)
+        look(f"{dataset}-{number}")
+    app.press("3 Messages")
+    formula = app.page.locator(".katex annotation").first
+    before = formula.text_content()
+    app.press("Next node")
+    expect(app.text("node 3 of")).to_be_visible()
+    expect(formula).not_to_have_text(before)
+    app.choose("Run", "TextLevelGNN")
+    expect(formula).to_contain_text(r"\max(")
+
+
+def test_a_student_compares_two_models_on_one_error(app, look):
+    app.open("compare?first=sample-news-texting&second=sample-news-pdgcn")
+    expect(app.text("McNemar")).to_be_visible()
+    look("runs")
+    app.click_table_row(table=1)
+    expect(app.text("TextING, the 2020 paper's model")).to_be_visible()
+    verdicts = {
+        name: app.page.get_by_test_id("stHtml")
+        .filter(has_text=f"{name}, the")
+        .locator(".tg-verdict .tg-chip")
+        .inner_text()
+        for name in ("TextING", "PDGCN")
+    }
+    assert verdicts["TextING"] != verdicts["PDGCN"]
+    look("models")
+    app.press("Similar")
+    expect(app.text("The nearest training documents")).to_be_visible()
+    look("similar")
+    app.go("Errors")
+    app.press("Causes")
+    expect(app.text("Close call (")).to_be_visible()
+    look("causes")
+    app.press("Map")
+    app.click_point(app.page.locator(".scatterlayer .point").last)
+    expect(app.page.locator(".tg-verdict")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def mislabelled(home):
+    """A dataset with one wrong test label, and a run on it."""
+    clean = dataset_of(toy_rows())
+    row = int(clean.rows("test")[0])
+    wrong = correct_labels(clean, {row: "sky"})
+    dataset = dataset_of(
+        list(zip(wrong.frame.text, wrong.frame.label, wrong.frame.split, strict=True)),
+        ("text", "label", "split"),
+    )
+    run = train(dataset, Request(model="pdgcn"))
+    Workspace(home).add_dataset(dataset)
+    Workspace(home).add_run(run)
+    return dataset, run, row
+
+
+def test_an_analyst_finds_a_wrong_label_corrects_it_and_retrains(app, look, home, mislabelled):
+    dataset, run, row = mislabelled
+    app.open(f"errors?run={run.info.id}&errors=doubtful")
+    expect(app.page.locator("[class*=st-key-case_]").first).to_contain_text(dataset.frame.text[row])
+    app.choose("Correct label", "farm")
+    look("doubtful")
+    app.press("Save 1 correction and retrain")
+    expect(app.text("on the original test labels")).to_be_visible()
+    look("retrained")
+    again = Workspace(home).runs()[0]
+    assert again.dataset.split_hash == dataset.info.split_hash
+    assert again.test.accuracy > again.test_original.accuracy == run.info.test.accuracy
+    assert Workspace(home).dataset(dataset.info.id).frame.label[row] == "sky"
+
+
+def test_a_sweep_and_the_graph_test(app, look, mislabelled):
+    app.open(f"compare?dataset={mislabelled[0].info.id}&compare=sweep&swept=textlevel")
+    app.type("Values", "2, 4")
+    app.control("Start the sweep").click()
+    expect(app.text("is the best on validation")).to_be_visible()
+    expect(app.page.locator(".scatterlayer .trace").last.locator(".point")).to_have_count(4)
+    look("sweep")
+    app.press("Does the graph help?")
+    app.choose("Model", "PDGCN")
+    app.control("Find out").click()
+    expect(app.text("against shuffled edges")).to_be_visible()
+    look("verdict")
+    app.press("Graph sizes")
+    expect(app.text("PDGCN's P, from which A follows")).to_be_visible()
+    look("sizes")
+    app.press("Runs")
+    expect(app.text("McNemar")).to_be_visible()  # against the baseline, which nobody had to ask for
+
+
+def download(app, name):
+    with app.page.expect_download() as waiting:
+        app.page.get_by_role("button", name=name).click()
+    return waiting.value.path()
+
+
+def test_labelling_a_file_adding_a_label_and_growing_the_data(
+    app, look, home, tmp_path, mislabelled
+):
+    texts = [
+        "barn wheat plough harvest today",
+        "anchor tide reef sail today",
+        "comet orbit star rocket today",
+    ]
+    (tmp_path / "new.csv").write_text(csv_text(enumerate(texts), header=("id", "text")))
+    app.open(f"apply?run={mislabelled[1].info.id}")
+    app.upload(tmp_path / "new.csv")
+    expect(app.text("3 rows labelled")).to_be_visible()
+    look("file")
+    with download(app, "Excel").open("rb") as file:
+        rows = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+    assert [row[2] for row in rows] == ["predicted_label", "farm", "sea", "sky"]
+
+    app.press("Add a label")
+    app.page.get_by_label("The new label").fill("fire")
+    app.page.locator("textarea").fill("lava and ash\nhot lava of a volcano\nash near the volcano")
+    app.press("Add the label, as a new run")
+    expect(app.text("This run also knows fire")).to_be_visible()
+    look("label")
+
+    app.press("Grow the training set")
+    app.upload(tmp_path / "new.csv")
+    app.text("Tick all").click()
+    expect(app.control("Add 3 to training and retrain")).to_be_enabled()
+    look("grow")
+    app.press("Add 3 to training and retrain")
+    expect(app.page.locator(".st-key-run_card")).to_be_visible()
+    assert Workspace(home).datasets()[-1].documents == 123
+
+
+def test_renaming_exporting_deleting_and_importing_a_run(app, look, home, toy, trained):
+    workspace, run_id = Workspace(home), trained("texting").info.id
+    workspace.add_dataset(toy)
+    workspace.add_run(trained("texting"))
+    app.open(f"train?run={run_id}&training=runs")
+    app.type("Run name", "Keeper")
+    assert workspace.run(run_id).info.name == "Keeper"
+    look("runs")
+    app.press("Export")
+    exported = download(app, "Save the run")
+    app.page.keyboard.press("Escape")
+    app.press("Delete")
+    app.press("Delete this run for good")
+    assert not workspace.has("run", run_id)
+    app.upload(exported)
+    expect(app.page.locator(".st-key-run_card")).to_contain_text("Keeper")

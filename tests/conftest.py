@@ -1,0 +1,58 @@
+import functools
+import os
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import support
+
+# Set before huggingface_hub is imported: tests neither need the hub nor touch the user's cache.
+os.environ |= {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HOME": os.path.join(tempfile.gettempdir(), "no-such-cache"),
+}
+# Tiny tensors gain nothing from threads, and tests run side by side.
+os.environ["OMP_NUM_THREADS"] = "1"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    from textgraph_core import Workspace
+
+    monkeypatch.setenv("TEXTGRAPH_HOME", str(tmp_path / "workspace"))
+    return Workspace()
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return support.dataset_of(support.toy_rows())
+
+
+@pytest.fixture(scope="session")
+def trained(toy):
+    """A run on the toy dataset, trained once for each model and settings."""
+    from textgraph_core import Request, train
+
+    @functools.cache
+    def run_of(model, **chosen):
+        return train(toy, Request(model=model, settings={"epochs": 8, **chosen}, device="cpu"))
+
+    return run_of
+
+
+@pytest.fixture
+def shared_data():
+    if not support.SHARED_DATA.is_dir():
+        pytest.skip("the public data is not in ../shared/data")
+    return support.SHARED_DATA

@@ -1,0 +1,270 @@
+"""Each model against a plain dense transcription of its equations: outputs and gradients.
+
+The references take nothing from the builders or layers: only the parameters, words and vectors.
+"""
+
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional as F
+
+from textgraph_core.models import model_class
+from textgraph_core.models.base import Shape, TrainingData
+from textgraph_core.models.layers.tables import VECTOR_LENGTH
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.statistics import unit_rows
+from textgraph_core.text.vocabulary import Vocabulary
+
+TRAIN = ["a b c a b d", "c d e c d", "e a b e", "f", "b a f c"]
+TARGETS = np.array([0, 1, 2, 0, 1])
+UNLABELLED = ["d e a new"]
+TEXTS = [text.split() for text in (*TRAIN, *UNLABELLED)]
+CORPUS = Corpus.from_texts([*TRAIN, *UNLABELLED])
+VOCABULARY = Vocabulary.fit(CORPUS.take(np.arange(5)), 1)
+VECTORS = unit_rows(np.random.default_rng(0).normal(size=(len(CORPUS.words), 5))).astype(np.float32)
+DOCUMENTS = VOCABULARY.encode(CORPUS, VECTORS)
+KNOWN = VOCABULARY.words
+N, L = len(KNOWN), 3
+
+
+def idf(word):
+    return 1 + np.log(6 / (1 + sum(word in text.split() for text in TRAIN)))
+
+
+def tfidf(words, power=1):
+    weights = {
+        word: (1 + np.log(count)) * idf(word) ** power for word, count in Counter(words).items()
+    }
+    return {
+        word: weight / np.linalg.norm(list(weights.values())) for word, weight in weights.items()
+    }
+
+
+def tensor(values):
+    return torch.tensor(np.array(values), dtype=torch.float32)
+
+
+def vector(word):
+    return VECTORS[CORPUS.words.index(word)]
+
+
+def own_row(table, word):
+    return table.weight[KNOWN.index(word)] if word in KNOWN else torch.zeros(table.weight.shape[1])
+
+
+def embed(model, words):
+    x = model.word_input.project(VECTOR_LENGTH * tensor([vector(word) for word in words]))
+    return (
+        x + torch.stack([own_row(model.word_input.own, word) for word in words])
+        if model.word_input.own
+        else x
+    )
+
+
+def symmetric(adjacency):
+    scale = adjacency.sum(dim=1).clamp(min=1e-12) ** -0.5
+    return scale[:, None] * adjacency * scale
+
+
+def near(words, window):
+    return tensor([[0 < abs(i - j) < window for j in range(len(words))] for i in range(len(words))])
+
+
+def textlevel(model, words):
+    settings, r = model.settings, embed(model, words)
+    seen = Counter(
+        (a, b)
+        for text in TEXTS[:5]
+        for i, a in enumerate(text)
+        for j, b in enumerate(text)
+        if abs(i - j) < settings.window
+    )
+    own = sorted(pair for pair, count in seen.items() if count >= 2)
+    weights = 1 + settings.pair_speed * model.weight_change.weight[:, 0]
+    assert len(weights) == len(own) + 1
+    updated = []
+    for n, word in enumerate(words):
+        senders = [a for a in range(len(words)) if abs(a - n) < settings.window]
+        rows = [own.index((words[a], word)) + 1 if (words[a], word) in own else 0 for a in senders]
+        messages = weights[rows, None] * r[senders]
+        received = messages.amax(dim=0) if settings.combine == "max" else messages.mean(dim=0)
+        gate = torch.sigmoid(own_row(model.gate, word) - 1)
+        updated.append((1 - gate) * received + gate * r[n])
+    if settings.readout == "sum":
+        return model.classify(torch.stack(updated).sum(dim=0).relu()), 0
+    total = tensor([tfidf(words)[word] / words.count(word) for word in words]) @ torch.stack(
+        updated
+    )
+    return model.classify(F.layer_norm(total, total.shape)), 0
+
+
+def texting(model, tokens):
+    words, d = list(dict.fromkeys(tokens)), model.settings.width
+    occurs = tensor([[token == word for word in words] for token in tokens])
+    adjacency = symmetric((occurs.T @ near(tokens, 3) @ occurs > 0).float().fill_diagonal_(0))
+    (w_z, u_z), (w_r, u_r) = (half.T.split(d) for half in model.gates.weight.split(d))
+    (b_z, b_r), (w_h, u_h) = model.gates.bias.split(d), model.candidate.weight.T.split(d)
+    h = torch.tanh(embed(model, words))
+    for _ in range(2):
+        a = adjacency @ h
+        z, r = torch.sigmoid(a @ w_z + h @ u_z + b_z), torch.sigmoid(a @ w_r + h @ u_r + b_r)
+        h = z * torch.tanh(a @ w_h + (r * h) @ u_h + model.candidate.bias) + (1 - z) * h
+    g = torch.sigmoid(model.attention(h)) * torch.tanh(model.emit(h))
+    if model.settings.readout == "mean":
+        return model.classify(g.mean(dim=0) + g.amax(dim=0)), 0
+    return model.classify(
+        F.layer_norm(tensor([tfidf(tokens)[word] for word in words]) @ g + g.amax(dim=0), (d,))
+    ), 0
+
+
+def window_gcn(model, words):
+    adjacency = near(words, 3) if len(words) > 1 else torch.ones(1, 1)
+    h = (symmetric(adjacency) @ model.first(embed(model, words))).relu()
+    logits = (symmetric(adjacency) @ h @ model.second.weight.T).mean(dim=0) + model.second.bias
+    laplacian = torch.diag(adjacency.sum(dim=1)) - adjacency
+    return logits, model.settings.smoothness * torch.trace(h.T @ laplacian @ h) / len(TEXTS)
+
+
+def knn_sgc(model, tokens):
+    words = list(dict.fromkeys(tokens))
+    cosines = tensor([[vector(a) @ vector(b) for b in words] for a in words])
+    linked = torch.zeros_like(cosines)
+    for i, row in enumerate(cosines):
+        for j in row.argsort(descending=True)[1:3]:
+            linked[i, j] = linked[j, i] = 1
+    if model.settings.loops or len(words) == 1:
+        linked += torch.eye(len(words))
+    h = tensor([tfidf(tokens)[word] for word in words])[:, None] * embed(model, words)
+    degree = linked.sum(dim=1)
+    alpha = h.norm(dim=1) / (linked @ h.norm(dim=1) / degree)
+    received = (linked * cosines.clamp(min=0) * alpha) @ h / degree[:, None].sqrt()
+    return model.classify(received.sum(dim=0)), 0
+
+
+def bag(words, power=1):
+    weights = tfidf([word for word in words if word in KNOWN], power)
+    return tensor([weights.get(word, 0) for word in KNOWN])
+
+
+def pdgcn(model, words):
+    settings = model.settings
+    counts = tensor(
+        [
+            [
+                sum(word in text for text, y in zip(TEXTS, TARGETS, strict=False) if y == label)
+                for label in range(L)
+            ]
+            for word in KNOWN
+        ]
+    )
+    p = (counts + settings.smoothing * counts.sum(dim=0) / counts.sum()) * (
+        counts.sum(dim=1, keepdim=True) > 0
+    )
+    q = F.normalize(torch.cat([p, torch.eye(L)]))
+    adjacency = symmetric(q @ q.T) if settings.edges == "real" else torch.eye(N + L)
+    t = torch.eye(N + L) @ model.first
+    t = (adjacency @ t + t).relu() @ model.second
+    h_w, h_y = (adjacency @ t + t).split([N, L])
+    scores = settings.score_scale * h_w @ h_y.T
+    g = bag(words, 0.5) if settings.weighting == "tfidf" else bag(words).sign()
+    ridge = settings.shrinkage * scores.square().sum() / sum(map(len, TEXTS[:5]))
+    return g @ scores, (
+        settings.orthogonality * F.mse_loss(h_y @ h_y.T, torch.eye(L)) + ridge
+    ) / len(TEXTS)
+
+
+def textgcn(model, words):
+    settings, size = model.settings, len(TEXTS)
+    pairs = torch.zeros(N, N)
+    for text in TEXTS:
+        for i, j in permutations([place for place, word in enumerate(text) if word in KNOWN], 2):
+            pairs[KNOWN.index(text[i]), KNOWN.index(text[j])] += 1
+    pmi = (
+        (pairs * pairs.sum() / torch.outer(pairs.sum(0), pairs.sum(0)))
+        .log()
+        .nan_to_num(0, 0, 0)
+        .fill_diagonal_(0)
+    )
+    bags = torch.stack([bag(text) for text in TEXTS])
+    adjacency = torch.eye(N + size)
+    adjacency[:N, :N] += settings.pmi_weight * pmi * (pmi > settings.min_pmi)
+    adjacency[N:, :N], adjacency[:N, N:] = 30 * bags, 30 * bags.T
+    degree = adjacency.sum(dim=1)[:N, None]
+    first = (degree / degree.mean()) ** settings.degree_power * model.first
+    adjacency = symmetric(adjacency) + settings.residual * torch.eye(N + size)
+    if settings.document_input == "words":
+        hidden = (adjacency @ torch.cat([torch.eye(N), bags]) @ first).relu()
+    else:
+        without_own_row = adjacency - torch.diag(adjacency.diag() * (torch.arange(N + size) >= N))
+        hidden = (without_own_row @ torch.cat([first, model.first_of_documents])).relu()
+    return model.second(adjacency @ hidden)[N + TEXTS.index(words)], 0
+
+
+CASES = [
+    ("textlevel", textlevel, False, {}),
+    ("textlevel", textlevel, True, {}),
+    ("textlevel", textlevel, False, {"combine": "mean"}),
+    ("texting", texting, False, {}),
+    ("texting", texting, True, {}),
+    ("window-gcn", window_gcn, True, {}),
+    ("knn-sgc", knn_sgc, False, {"k": 2}),
+    ("knn-sgc", knn_sgc, True, {"k": 2}),
+    ("pdgcn", pdgcn, False, {}),
+    ("pdgcn", pdgcn, True, {}),
+    ("pdgcn", pdgcn, True, {"edges": "none"}),
+    ("textgcn", textgcn, False, {"min_pmi": 0.1}),
+    ("textgcn", textgcn, True, {}),
+]
+
+
+@pytest.mark.parametrize(("name", "reference", "paper", "settings"), CASES)
+def test_output_and_gradients_match_the_equations(name, reference, paper, settings):
+    kind = model_class(name)
+    quiet = {setting: 0.0 for setting in kind.Settings.options() if setting.endswith("dropout")}
+    torch.manual_seed(0)
+    model = kind(
+        kind.Settings.create({"width": 4, **quiet, **settings}, paper=paper), Shape(N, L, 5)
+    )
+    model.prepare(
+        TrainingData(DOCUMENTS.take(np.arange(5)), TARGETS, DOCUMENTS.take(np.array([5])))
+    )
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter, std=0.3)
+    batch, probe = model.batch(DOCUMENTS), torch.randn(len(TEXTS), L)
+
+    def gradients(logits, penalty):
+        found = torch.autograd.grad(
+            (logits * probe).sum() + penalty, list(model.parameters()), allow_unused=True
+        )
+        return [None if gradient is None else gradient.to_dense() for gradient in found]
+
+    output = model.train()(batch)
+    logits, penalties = zip(*(reference(model, words) for words in TEXTS), strict=True)
+    expected = torch.stack(logits)
+    torch.testing.assert_close(output.logits, expected, atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(
+        gradients(output.logits, output.penalty),
+        gradients(expected, sum(penalties)),
+        atol=2e-4,
+        rtol=1e-3,
+    )
+    with torch.no_grad():
+        model.eval().settle()
+        torch.testing.assert_close(model(batch).logits, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_the_baselines_features_are_scikit_learns(toy, trained):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    classifier = trained("tfidf", epochs=1).predictor
+    texts = toy.frame.text[toy.rows("train")].tolist()
+    expected = (
+        TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit_transform(texts).toarray()
+    )
+    features = classifier.model.batch(classifier.encode(texts)) @ torch.eye(
+        len(classifier.vocabulary)
+    )
+    np.testing.assert_allclose(features[:, 1:], expected, atol=1e-6)

@@ -1,0 +1,140 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from tests.support import zip_bytes
+from textgraph_core import TextGraphError, Workspace
+from textgraph_core.data.loading import load_dataset
+from textgraph_core.data.samples import NAMES, sample_file
+from textgraph_core.paths import SHIPPED
+from textgraph_core.runs.exchange import export_run, import_run
+
+
+@pytest.fixture
+def run(workspace, toy, trained):
+    workspace.add_dataset(toy)
+    workspace.add_run(trained("texting"))
+    return trained("texting")
+
+
+def own_runs(workspace):
+    return [info.name for info in workspace.runs() if not workspace.is_shipped("run", info.id)]
+
+
+def test_rename_and_delete(workspace, run):
+    workspace.rename_run(run.info.id, " 第一次 <b> ")
+    assert own_runs(workspace) == [workspace.run(run.info.id).info.name] == ["第一次 <b>"]
+    workspace.delete("run", run.info.id)
+    workspace.delete("run", run.info.id)  # as from a second tab
+    assert own_runs(workspace) == []
+    with pytest.raises(TextGraphError, match="ships with the app"):
+        workspace.delete("run", "sample-news-texting")
+
+
+@pytest.mark.parametrize("name", ["../datasets", "/etc", "a/b", "..", "", "C:\\x"])
+def test_an_id_cannot_name_a_path(workspace, name):
+    with pytest.raises(TextGraphError, match="There is no run"):
+        workspace.delete("run", name)
+
+
+def test_damage_to_any_file_of_a_run_is_noticed(workspace, run):
+    for path in list(workspace.folder("run", run.info.id).rglob("*.*")):
+        whole = path.read_bytes()
+        for broken in (whole[: len(whole) // 2], whole[:-1] + bytes([whole[-1] ^ 1]), None):
+            path.unlink() if broken is None else path.write_bytes(broken)
+            with pytest.raises(TextGraphError, match="damaged"):
+                workspace.run(run.info.id)
+        path.write_bytes(whole)
+    assert workspace.run(run.info.id).info.name == run.info.name
+
+
+def test_an_unreadable_or_newer_run_is_listed_as_such(workspace, run):
+    record = workspace.folder("run", run.info.id) / "run.json"
+    record.write_text(json.dumps({"format": 99}))
+    assert own_runs(workspace) == []
+    assert "newer TextGraph Lab" in workspace.unreadable()[0][2]
+
+
+def test_a_damaged_dataset_is_noticed_and_adding_it_again_mends_it(workspace, toy):
+    workspace.add_dataset(toy)
+    (workspace.folder("dataset", toy.info.id) / "documents.parquet").write_bytes(b"PAR1")
+    with pytest.raises(TextGraphError, match="damaged"):
+        workspace.dataset(toy.info.id)
+    workspace.add_dataset(toy)
+    assert workspace.dataset(toy.info.id).frame.equals(toy.frame)
+
+
+def test_a_run_outlives_its_dataset(workspace, toy, run):
+    workspace.delete("dataset", toy.info.id)
+    assert workspace.run(run.info.id).predictor.predict(["barn wheat"]) == ["farm"]
+
+
+@pytest.mark.parametrize("with_documents", [False, True])
+def test_export_and_import(workspace, toy, run, tmp_path, with_documents):
+    exported, elsewhere = (
+        export_run(workspace, run.info.id, with_documents=with_documents),
+        Workspace(tmp_path / "other"),
+    )
+    imported = elsewhere.run(import_run(elsewhere, exported, "run.zip").info.id)
+    texts = toy.frame.text.tolist()
+    np.testing.assert_array_equal(
+        imported.predictor.probabilities(texts), run.predictor.probabilities(texts)
+    )
+    assert (
+        elsewhere.has("dataset", elsewhere.home_of(imported.info, elsewhere.datasets()))
+        == with_documents
+    )
+    assert (
+        any(name.startswith("dataset") for name in zipfile.ZipFile(io.BytesIO(exported)).namelist())
+        == with_documents
+    )
+
+
+def test_an_import_writes_nowhere_else_and_runs_nothing(workspace, run, tmp_path):
+    with zipfile.ZipFile(io.BytesIO(export_run(workspace, run.info.id))) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    extras = [
+        "../evil.json",
+        "run/../../evil.json",
+        f"{tmp_path}/evil.json",
+        "run\\..\\..\\evil.json",
+        "run/evil.pkl",
+    ]
+    elsewhere = Workspace(tmp_path / "deep" / "other")
+    import_run(elsewhere, zip_bytes(files | dict.fromkeys(extras, "{}")), "run.zip")
+    assert not list(tmp_path.rglob("*evil*"))
+
+    record = json.loads(files["run/run.json"])
+    for change in ({"id": "../../evil"}, {"model": "os.system"}, {"settings": {"window": -1}}):
+        with pytest.raises(TextGraphError, match="damaged"):
+            import_run(
+                elsewhere,
+                zip_bytes(files | {"run/run.json": json.dumps(record | change)}),
+                "run.zip",
+            )
+    with pytest.raises(TextGraphError, match="not a run"):
+        import_run(elsewhere, zip_bytes({"a.txt": "a"}), "a.zip")
+    assert len(own_runs(elsewhere)) == 1
+
+
+@pytest.mark.parametrize("sample", NAMES)
+@pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "tfidf"])
+def test_shipped_runs_still_give_their_stored_predictions(workspace, sample, model):
+    """These folders are in the stored format, so this also guards users' saved runs."""
+    run, dataset = workspace.run(f"{sample}-{model}"), workspace.dataset(sample)
+    assert run.info.dataset.hash == dataset.info.hash == load_dataset(sample_file(sample)).info.hash
+    texts = dataset.frame.text[run.probabilities.index].tolist()
+    np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)
+    assert "model-labelled" in dataset.info.credit
+
+
+def test_r8_ships_without_documents_and_all_of_it_is_small(workspace):
+    for model in ("pdgcn", "texting"):
+        assert workspace.run(f"r8-{model}").predictor.predict(
+            ["opec cut crude oil output by a million barrels"]
+        ) == ["crude"]
+    assert not workspace.has("dataset", "r8")
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) < 40e6

@@ -1,0 +1,145 @@
+import errno
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support import ROOT, wait_for
+from textgraph_core import Request, TextGraphError
+from textgraph_core.analysis.comparison import graph_verdict
+from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.trainers import sweeps, worker
+from textgraph_core.trainers.jobs import JobQueue
+from textgraph_core.trainers.steps import GradientSteps
+
+QUICK = Request(model="pdgcn", settings={"epochs": 3})
+ENDLESS = Request(model="texting", settings={"epochs": 10_000, "patience": 10_000})
+
+
+@pytest.fixture
+def queue(workspace, toy):
+    workspace.add_dataset(toy)
+    queue = JobQueue(workspace)
+    yield queue
+    for process in workers_of(queue):
+        process.kill()
+
+
+def workers_of(queue):
+    """The workers that this test's own queue started."""
+    root = str(queue.workspace.root)
+    return [p for p in psutil.process_iter(["cmdline"]) if root in (p.info["cmdline"] or ())]
+
+
+def test_jobs_from_two_tabs_queue_up_for_one_worker(queue, toy):
+    with ThreadPoolExecutor(2) as tabs:
+        jobs = list(
+            tabs.map(lambda _: JobQueue(queue.workspace).submit(toy.info.id, QUICK), range(2))
+        )
+    assert len(workers_of(queue)) == 1
+    wait_for(lambda: not queue.jobs())
+    assert [queue.workspace.run(job.id).info.epochs for job in jobs] == [3, 3]
+
+
+def test_a_job_outlives_its_starter_and_its_worker_and_can_be_stopped(queue, toy):
+    job, waiting = queue.add(toy.info.id, ENDLESS), queue.add(toy.info.id, QUICK)
+    starter = "from textgraph_core.trainers.jobs import *; JobQueue(Workspace()).ensure_worker()"
+    subprocess.run([sys.executable, "-c", starter], cwd=ROOT, check=True)
+    wait_for(lambda: queue.has_checkpoint(job.id))
+    running = queue.read(job.id)
+    assert (running.state, queue.read(waiting.id).state) == ("running", "queued")
+    assert running.device
+    assert running.seconds_left > 0
+    queue.stop(waiting.id)
+    assert queue.read(waiting.id) is None
+
+    workers_of(queue)[0].kill()
+    wait_for(lambda: queue.read(job.id).state == "interrupted")
+    assert "ended unexpectedly" in queue.read(job.id).message
+    first_epoch = running.history[0]
+
+    queue.resume(job.id)
+    wait_for(lambda: queue.read(job.id).message == "Training")
+    queue.stop(job.id)
+    wait_for(lambda: queue.read(job.id) is None)
+    run = queue.workspace.run(job.id)
+    assert run.info.stopped
+    assert run.info.history[0] == first_epoch  # down to its seconds, so it was not trained again
+    assert run.info.test.accuracy > 0.75
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (MemoryError(), "out of memory"),
+        (RuntimeError("DefaultCPUAllocator: can't allocate memory"), "out of memory"),
+        (KeyError("x"), "unexpected"),
+    ],
+)
+def test_a_failed_job_says_why_and_the_next_one_runs(queue, toy, monkeypatch, failure, message):
+    def failing(*_):
+        raise failure
+
+    job, following = queue.add(toy.info.id, QUICK), queue.add(toy.info.id, Request(model="tfidf"))
+    with monkeypatch.context() as patch:
+        patch.setattr(GradientSteps, "run_epoch", failing)
+        worker.work(queue, idle_seconds=0)
+    assert queue.read(job.id).state == "failed"
+    assert message in queue.read(job.id).message
+    assert queue.workspace.run(following.id).info.test
+
+
+def test_a_full_disk_leaves_no_half_run_and_the_job_can_go_on(queue, toy, trained, monkeypatch):
+    workspace, write_bytes = queue.workspace, Path.write_bytes
+    workspace.add_run(trained("tfidf"))
+    job = queue.add(toy.info.id, QUICK)
+
+    def until_full(path, content):
+        if path.suffix == ".safetensors":
+            write_bytes(path, content[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", until_full)
+        worker.run_job(queue, job.id)
+    assert "disk is full" in queue.read(job.id).message
+    assert [path.name for path in (workspace.root / "runs").iterdir()] == [trained("tfidf").info.id]
+    assert workspace.run(trained("tfidf").info.id).predictor.predict(["barn"]) == ["farm"]
+
+    monkeypatch.setattr(queue, "ensure_worker", lambda: worker.work(queue, idle_seconds=0))
+    queue.resume(job.id)
+    assert workspace.run(job.id).info.epochs == 3
+
+
+def test_a_job_whose_dataset_was_deleted(queue, toy):
+    job = queue.add(toy.info.id, QUICK)
+    queue.workspace.delete("dataset", toy.info.id)
+    worker.run_job(queue, job.id)
+    assert "There is no dataset" in queue.read(job.id).message
+
+
+def test_a_sweep_is_chosen_on_validation(queue, toy):
+    sweep = sweeps.queue_sweep(queue, toy.info.id, QUICK, "edges", EDGE_CONTROLS, seeds=2)
+    worker.work(queue, idle_seconds=0)
+    runs = [run for run in queue.workspace.runs() if run.sweep == sweep.id]
+    assert {(run.settings["edges"], run.seed) for run in runs} == {
+        (e, s) for e in EDGE_CONTROLS for s in (0, 1)
+    }
+    for run in runs:
+        run.validation.accuracy = 0.9 if run.settings["edges"] == "none" else 0.5
+        run.test.accuracy = 0.01 * run.seed + (0.9 if run.settings["edges"] == "real" else 0.5)
+    results = sweeps.sweep_results(sweep, runs)
+    assert results.best == "none"
+    assert graph_verdict(results.runs).startswith("Yes")
+    sweeps.delete_sweep(queue, sweep)
+    assert not [run for run in queue.workspace.runs() if run.sweep]
+
+
+def test_a_sweep_with_one_bad_value_queues_nothing(queue, toy):
+    with pytest.raises(TextGraphError, match="from 1 to"):
+        sweeps.queue_sweep(queue, toy.info.id, QUICK, "d", [2, 0], seeds=1)
+    assert queue.jobs() == []

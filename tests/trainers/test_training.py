@@ -1,0 +1,226 @@
+import numpy as np
+import pytest
+import torch
+from sklearn import metrics
+
+from tests.support import dataset_of, toy_rows
+from textgraph_core import Request, TextGraphError, train
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models import MODELS
+from textgraph_core.models.layers.tables import RowTable
+from textgraph_core.runs.scoring import per_label
+from textgraph_core.trainers import calibration, checkpoints, devices
+from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.optimisers import Adam
+from textgraph_core.trainers.steps import GradientSteps
+
+SINGLE = [(model, {}) for model in MODELS if model != "ensemble"] + [
+    ("pdgcn", {"unknown_words": True})
+]
+
+
+def changed(dataset, split, **columns):
+    frame = dataset.frame.copy()
+    for column, value in columns.items():
+        frame.loc[frame.split == split, column] = value
+    return Dataset.create("changed", frame)
+
+
+def same_weights(one, other):
+    tensors = [run.predictor.model.exported() for run in (one, other)]
+    return all(torch.equal(tensors[0][name], tensors[1][name]) for name in tensors[0])
+
+
+@pytest.mark.parametrize(("model", "settings"), SINGLE)
+def test_test_labels_change_no_weight(model, settings, toy, trained):
+    other = train(
+        changed(toy, "test", label="a new label"),
+        Request(model=model, settings={"epochs": 8, **settings}, device="cpu"),
+    )
+    assert same_weights(other, trained(model, **settings))
+    assert other.info.test.accuracy == 0
+
+
+@pytest.mark.parametrize(("model", "settings"), SINGLE)
+def test_validation_labels_change_no_graph(model, settings, toy):
+    """With one epoch there is nothing to choose, so even the weights must be equal."""
+    request = Request(model=model, settings={"epochs": 1, **settings}, device="cpu")
+    assert same_weights(
+        train(changed(toy, "validation", label="sea"), request), train(toy, request)
+    )
+
+
+@pytest.mark.parametrize(("model", "settings"), SINGLE)
+def test_only_a_run_that_says_so_reads_test_text(model, settings, toy, trained):
+    other = train(
+        changed(toy, "test", text="barn comet unheard"),
+        Request(model=model, settings={"epochs": 8, **settings}, device="cpu"),
+    )
+    says_so = any("outside the training split" in note for note in other.info.notes)
+    assert says_so == (model == "textgcn" or bool(settings))
+    assert same_weights(other, trained(model, **settings)) != says_so
+
+
+def test_early_stopping_keeps_the_best_epoch(toy):
+    misleading = changed(toy, "validation", label="sea")
+    run = train(misleading, Request(model="texting", settings={"epochs": 50, "patience": 3}))
+    errors = [epoch.validation_error for epoch in run.info.history]
+    assert len(errors) == run.info.best_epoch + 3 < 50
+    kept = run.probabilities.loc[misleading.rows("validation")].to_numpy()
+    assert np.square(kept - [0, 1, 0]).sum(axis=1).mean() == pytest.approx(min(errors), abs=1e-3)
+
+
+@pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "textgcn", "tfidf"])
+def test_a_resumed_job_ends_exactly_as_an_unbroken_one(model, toy, trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "MIN_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "MAX_OVERHEAD", 1e9)
+    seen = []
+
+    class Crashing(Monitor):
+        def epochs(self, history, planned):
+            seen.append(len(history))
+            if seen == [0, 1, 2]:
+                raise KeyboardInterrupt
+
+    request = Request(model=model, settings={"epochs": 8}, device="cpu")
+    with pytest.raises(KeyboardInterrupt):
+        train(toy, request, Crashing(tmp_path))
+    assert same_weights(train(toy, request, Crashing(tmp_path)), trained(model))
+    assert seen[:5] == [0, 1, 2, 2, 3]
+
+
+@pytest.mark.parametrize("bad_epoch", [0, 2])
+def test_a_nan_loss_is_reported(toy, monkeypatch, bad_epoch):
+    run_epoch = GradientSteps.run_epoch
+
+    def poisoned(steps, epoch, *rest):
+        if epoch == bad_epoch:
+            steps.model.classify.bias.data.fill_(float("nan"))
+        return run_epoch(steps, epoch, *rest)
+
+    monkeypatch.setattr(GradientSteps, "run_epoch", poisoned)
+    if bad_epoch == 0:
+        with pytest.raises(TextGraphError, match="stopped being a number in epoch 1"):
+            train(toy, Request(model="texting"))
+    else:
+        run = train(toy, Request(model="texting"))
+        assert any("stopped being a number in epoch 3" in note for note in run.info.notes)
+        assert np.isfinite(run.probabilities).all(axis=None)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_tiny_and_awkward_datasets_train(model):
+    rows = [*toy_rows(per_label=4)[:8], ("lava and ash", "fire"), ("?!", "sea")]
+    run = train(dataset_of(rows), Request(model=model, settings={"epochs": 3}))
+    assert run.info.labels == ["farm", "fire", "sea"]
+    assert (run.info.test.documents, run.info.validation) == (2, None)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([(text, "same") for text, _ in toy_rows(3)], "two labels or more"),
+        (
+            [("some words here", "a"), ("other words here", "b"), ("more words here", "c")],
+            "different label",
+        ),
+        ([("?" * n, "ab"[n % 2]) for n in range(1, 12)], "no words"),
+    ],
+)
+def test_what_cannot_be_learned_is_refused(rows, message):
+    with pytest.raises(TextGraphError, match=message):
+        train(dataset_of(rows), Request(model="texting"))
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        (Request(model="bert"), "no model 'bert'"),
+        (Request(model="pdgcn", settings={"window": 3}), "no setting 'window'"),
+        (Request(model="texting", settings={"window": 1}), "from 2 to"),
+        (Request(model="texting", settings={"window": 2.5}), "type int"),
+        (Request(model="texting", device="tpu"), "device must be"),
+        (Request(model="ensemble", settings={"members": "pdgcn"}), "two members"),
+    ],
+)
+def test_bad_requests(toy, request_, message):
+    with pytest.raises(TextGraphError, match=message):
+        train(toy, request_)
+
+
+def test_an_ensemble_is_the_mean_of_runs_on_one_split(toy, trained, workspace):
+    members = [trained("pdgcn"), trained("tfidf")]
+    for member in members:
+        workspace.add_run(member)
+    request = Request(
+        model="ensemble", settings={"members": ",".join(member.info.id for member in members)}
+    )
+    np.testing.assert_allclose(
+        train(toy, request).probabilities, sum(m.probabilities for m in members) / 2, atol=1e-6
+    )
+    with pytest.raises(TextGraphError, match="another split"):
+        train(dataset_of(toy_rows(seed=1)), request)
+
+
+def test_the_temperature_undoes_overconfidence_given_enough_documents():
+    torch.manual_seed(0)
+    honest = 2 * torch.randn(5000, 4)
+    targets = torch.multinomial(honest.softmax(dim=1), 1)[:, 0]
+    assert calibration.fit_temperature(3 * honest, targets) == pytest.approx(3, rel=0.06)
+    assert calibration.fit_temperature(3 * honest[:199], targets[:199]) == 1
+    assert calibration.fit_temperature(honest, honest.argmax(dim=1)) == pytest.approx(
+        calibration.LOWEST, rel=0.01
+    )
+
+
+def test_metrics_agree_with_scikit_learn(toy):
+    noisy = changed(toy, "test", label=["farm", "sea", "fire"] * 8)
+    run = train(noisy, Request(model="tfidf"))
+    test = noisy.frame.iloc[noisy.rows("test")]
+    predicted = run.predictor.predict(test.text.tolist())
+    expected = metrics.precision_recall_fscore_support(test.label, predicted, zero_division=0)
+    table = per_label(run.info.test.confusion)
+    np.testing.assert_allclose(table[["precision", "recall", "f1", "documents"]].T, expected)
+    assert run.info.test.macro_f1 == pytest.approx(
+        metrics.f1_score(test.label, predicted, average="macro")
+    )
+
+
+def test_row_updates_equal_sparse_adam():
+    def module():
+        torch.manual_seed(0)
+        return torch.nn.ModuleList([RowTable(6, 3), torch.nn.Linear(3, 1)])
+
+    ours, theirs = module(), module()
+    optimiser = Adam(ours, rate=0.1, row_rate=0.05, decay=0.2, epsilon=1e-8)
+    references = [
+        torch.optim.SparseAdam(theirs[0].parameters(), 0.05),
+        torch.optim.AdamW(theirs[1].parameters(), 0.1, weight_decay=0.2),
+    ]
+    for rows in ([0, 2], [2, 5], [0, 1, 2]):
+        for table, linear in (ours, theirs):
+            linear(table(torch.tensor(rows)) + 1).square().sum().backward()
+        optimiser.step(1.0)
+        for reference in references:
+            reference.step()
+            reference.zero_grad()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=1e-4, rtol=1e-3)
+
+
+def test_the_choice_of_device_and_its_reason(monkeypatch):
+    def failing(_):
+        raise NotImplementedError("embedding_bag is missing. Sorry")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    assert devices.choose_device("auto").name == "cpu"
+    with pytest.raises(TextGraphError, match="cuda is not available"):
+        devices.choose_device("cuda")
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert devices.choose_device("auto", lambda _: None).name == "mps"
+    fallback = devices.choose_device("auto", failing)
+    assert fallback.name == "cpu"
+    assert "embedding_bag is missing" in fallback.reason
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda: "Test GPU")
+    assert devices.choose_device("auto", failing).name == "cuda"
