@@ -34,10 +34,8 @@ def idf(word):
     return 1 + np.log(6 / (1 + sum(word in text.split() for text in TRAIN)))
 
 
-def tfidf(words, power=1):
-    weights = {
-        word: (1 + np.log(count)) * idf(word) ** power for word, count in Counter(words).items()
-    }
+def tfidf(words):
+    weights = {word: (1 + np.log(count)) * idf(word) for word, count in Counter(words).items()}
     return {
         word: weight / np.linalg.norm(list(weights.values())) for word, weight in weights.items()
     }
@@ -144,8 +142,8 @@ def knn_sgc(model, tokens):
     return model.classify(received.sum(dim=0)), 0
 
 
-def bag(words, power=1):
-    weights = tfidf([word for word in words if word in KNOWN], power)
+def bag(words):
+    weights = tfidf([word for word in words if word in KNOWN])
     return tensor([weights.get(word, 0) for word in KNOWN])
 
 
@@ -168,8 +166,8 @@ def pdgcn(model, words):
     t = torch.eye(N + L) @ model.first
     t = (adjacency @ t + t).relu() @ model.second
     h_w, h_y = (adjacency @ t + t).split([N, L])
-    scores = settings.score_scale * h_w @ h_y.T
-    g = bag(words, 0.5) if settings.weighting == "tfidf" else bag(words).sign()
+    scores = settings.score_scale * h_w @ (h_y - h_y.mean(dim=0)).T
+    g = bag(words) if settings.weighting == "tfidf" else bag(words).sign()
     ridge = settings.shrinkage * scores.square().sum() / sum(map(len, TEXTS[:5]))
     return g @ scores, (
         settings.orthogonality * F.mse_loss(h_y @ h_y.T, torch.eye(L)) + ridge

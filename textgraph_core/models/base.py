@@ -61,7 +61,7 @@ class GradientSettings(ModelSettings):
     weight_decay: float = option(0.0, "Shrink the shared weights at each step.", bounds=(0, 10))
     loss: str = option(
         "cross-entropy",
-        "The training loss; auto takes the hinge for long texts with more than two labels.",
+        "The training loss; auto takes the hinge for long texts with 3 to 60 labels.",
         choices=("auto", "cross-entropy", "hinge"),
     )
     label_smoothing: float = option(

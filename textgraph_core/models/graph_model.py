@@ -104,7 +104,7 @@ class GraphModel(Model[S, B]):
     def word_rate(self) -> float:
         """With few labels, words soon memorise their documents; with many, there's more to do."""
         chosen = self.settings.word_learning_rate
-        return chosen if chosen >= 0 else min(0.003 * self.shape.labels**0.5, 0.012)
+        return chosen if chosen >= 0 else min(0.0008 * self.shape.labels, 0.012)
 
     @property
     def takes_largest(self) -> bool:

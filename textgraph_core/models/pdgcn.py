@@ -52,6 +52,7 @@ class PDGCNSettings(GradientSettings):
     learning_rate: float = 0.007
     epsilon: float = 1.5e-5
     dropout: float = 0.0
+    loss: str = "auto"
     d: int = option(10, "Numbers per label in each node's output.", bounds=(1, 64), basic=True)
     orthogonality: float = option(
         1.0, "λ, the weight of the loss that keeps labels apart.", bounds=(0, 100), basic=True
@@ -63,9 +64,9 @@ class PDGCNSettings(GradientSettings):
     )
     score_scale: float = option(16.0, "Multiplies every word's scores.", bounds=(0.01, 1000))
     shrinkage: float = option(
-        0.3, "The weight of a penalty on the squared scores.", bounds=(0, 1000)
+        0.6, "The weight of a penalty on the squared scores.", bounds=(0, 1000)
     )
-    batches: int = option(6, "Training steps in each epoch.", bounds=(1, 1000))
+    batches: int = option(10, "Training steps in each epoch.", bounds=(1, 1000))
     unknown_words: bool = option(
         False, "Estimate unseen words' labels from unlabelled text (eq. 7)."
     )
@@ -115,7 +116,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         self.cooccurrence: SparseMatrix | None = None
 
     def planned_epochs(self, documents: int) -> int:
-        return 16
+        return 12
 
     def batch_size(self, documents: int) -> int:
         # Every step convolves the whole graph, so the number of steps is fixed, not their size.
@@ -155,10 +156,10 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
         bag = Bag.of(documents)
-        # Eq. 2 has G = 1 where a word occurs. Our default is TF-IDF, with a softened IDF.
+        # Eq. 2 has G = 1 where a word occurs. Our default is TF-IDF.
         weight = np.ones(len(bag.word), dtype=np.float32)
         if self.settings.weighting == "tfidf":
-            weight = sublinear_tfidf(bag.counts, np.sqrt(documents.idf[bag.word]), bag.document)
+            weight = sublinear_tfidf(bag.counts, documents.idf[bag.word], bag.document)
         return bag.batch(weight, (len(documents), self.shape.words))
 
     def forward(self, batch: BagBatch) -> Output:
@@ -192,6 +193,8 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         # Labels read the hidden layer without dropout, whose noise would shake every score at once.
         label_states = self._label_rows() @ clean @ self.second
         scores = self._spread(hidden @ (self.second @ label_states.T))[:words]
+        # Centring each word's scores changes no probability, but the hinge loss learns faster.
+        scores = scores - scores.mean(dim=1, keepdim=True)
         # With H_Y held at length 1, scores would otherwise take many steps to grow large enough.
         return self.settings.score_scale * scores, label_states
 

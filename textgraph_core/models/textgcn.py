@@ -52,15 +52,14 @@ class TextGCNSettings(GradientSettings):
         "patience": 30,
     }
 
-    min_documents: int = 2
-    learning_rate: float = 0.035
+    learning_rate: float = 0.025
     epsilon: float = 5e-5
-    dropout: float = 0.3
+    loss: str = "auto"
     word_dropout: float = 0.3
     width: int = option(96, "Numbers in each node's hidden state.", bounds=(2, 1024))
     edges: str = option("real", "Controls for testing the word-word edges.", choices=EDGE_CONTROLS)
     min_pmi: float = option(1.0, "Keep only word-word edges with a higher PMI.", bounds=(0, 20))
-    pmi_weight: float = option(0.06, "Multiplies the word-word edges.", bounds=(0, 100))
+    pmi_weight: float = option(0.02, "Multiplies the word-word edges.", bounds=(0, 100))
     document_input: str = option(
         "words", "What a document's node starts as.", choices=("words", "one-hot")
     )
@@ -106,7 +105,7 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
         self.kept = float(settings.residual)
 
     def planned_epochs(self, documents: int) -> int:
-        return 60
+        return 100
 
     def prepare(self, data: TrainingData) -> None:
         words, settings = self.shape.words, self.settings

@@ -38,7 +38,8 @@ class TextINGSettings(GraphModelSettings):
         "word_learning_rate": 0.0,
     }
 
-    dropout: float = 0.4
+    learning_rate: float = 0.006
+    vector_dropout: float = 0.3
     loss: str = "auto"
     steps: int = option(2, "Rounds of message passing.", bounds=(1, 8))
     readout: str = option(

@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from textgraph_core.models.base import GradientSettings, TrainingData
 
 LONG_TEXT = 40  # mean tokens
+HINGE_LABELS = range(3, 61)  # with more, the many wrong labels drown out the right one
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
 SMOOTHING = 0.1
 # Smoothing leaves a model too unsure, which only a validation split large enough to calibrate
@@ -19,7 +20,7 @@ SMOOTHING_FROM = 1800  # training documents
 def choose_loss(
     settings: GradientSettings, data: TrainingData, labels: int
 ) -> Callable[[Tensor, Tensor], Tensor]:
-    suits_hinge = labels > 2 and data.documents.lengths.mean() >= LONG_TEXT
+    suits_hinge = labels in HINGE_LABELS and data.documents.lengths.mean() >= LONG_TEXT
     if settings.loss == "hinge" or (settings.loss == "auto" and suits_hinge):
         return squared_hinge
     smoothing = settings.label_smoothing
