@@ -152,7 +152,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         "--text-column", dest="text_columns", action="append", metavar="C", help="may be repeated"
     )
     group.add_argument("--encoding", help="such as gb18030")
-    group.add_argument("--delimiter", help="one character, or tab")
+    group.add_argument("--delimiter", help="one character, tab, or '' for one text on each line")
     group.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )

@@ -1,5 +1,6 @@
 """The scikit-learn face of the library."""
 
+import secrets
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -39,7 +40,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     window, k, epochs : the settings of those names; None keeps the model's default.
     settings : any other settings, by name.
     paper : start from the source's own recipe, not from our defaults.
-    random_state : the seed.
+    random_state : the seed; None draws one.
     device : "auto", "cpu", "cuda" or "mps". Prediction always runs on the CPU.
 
     Attributes
@@ -57,7 +58,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         epochs: int | None = None,
         settings: Mapping[str, Value] | None = None,
         paper: bool = False,
-        random_state: int = 0,
+        random_state: int | None = 0,
         device: str = "auto",
     ) -> None:
         self.model = model
@@ -72,7 +73,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
         texts, targets = _as_texts(X), column_or_1d(y)
         check_consistent_length(texts, targets)
-        if pd.isna(targets).any():
+        if pd.isna(targets).any() or "" in targets.tolist():
             raise TextGraphError("Some labels are missing. Leave those texts out.")
         check_classification_targets(targets)
         frame = pd.DataFrame({"text": texts, "label": list(map(str, targets)), "split": "train"})
@@ -89,7 +90,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             model=self.model,
             settings=plain,
             paper=self.paper,
-            seed=self.random_state,
+            seed=secrets.randbits(31) if self.random_state is None else int(self.random_state),
             device=self.device,
         )
         self.dataset_: Dataset | None = Dataset.create("From Python", frame)

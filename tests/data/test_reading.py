@@ -6,6 +6,7 @@ import json
 
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -83,6 +84,13 @@ SAME = {
     "lines.json": "\n".join(
         json.dumps({**record, "meta": {"n": n}}) for n, record in enumerate(RECORDS)
     ),
+    "split-orient.json": FRAME.to_json(orient="split", index=False),
+    "text-to-label.json": json.dumps(dict(ROWS)),
+    "notes.csv": with_column(
+        "comment", [f"labelled {label} since it is number {n}" for n, (_, label) in enumerate(ROWS)]
+    ),
+    "guesses.csv": with_column("predicted_label", ["sea", "sky"] * (len(ROWS) // 2)),
+    "listed-labels.csv": csv_text([(text, [label]) for text, label in ROWS]),
     "data.parquet": FRAME.to_parquet(),
     "book.xlsx": workbook(Notes=[["Read me"]], Data=[["Survey"], [], ["Text", "Label"], *ROWS]),
 }
@@ -334,3 +342,74 @@ def test_a_nul_in_a_text_and_a_label_typed_in_full_width():
 def test_a_very_long_text_is_kept_whole():
     rows = [*ROWS, ("word, " * 50_000 + "end", "sea")]
     assert pairs_of(dataset_of(rows)) == rows
+
+
+@pytest.mark.parametrize(
+    "first", ["No problems", "内容不错", 'Shares fell, and the "bank" cut rates']
+)
+def test_one_text_on_each_line(first):
+    texts = [first, *(f'Number {n} left, "as ever, in haste {n}' for n in range(12))]
+    assert read("\n".join(texts), "new.txt").frame.text.tolist() == texts
+    plain = [first, *(f"Number {n} left, in haste" for n in range(12))]
+    assert read("\n".join(["text", *plain]), "new.csv").frame.text.tolist() == plain
+
+
+def test_escaped_quotes_leave_other_backslashes_alone():
+    rows = [(f'open "C:\\new\\temp", number {n}', "xy"[n % 2]) for n in range(12)]
+    lines = ['"{}",{}'.format(text.replace('"', '\\"'), label) for text, label in rows]
+    assert pairs_of(read("\n".join(["text,label", *lines]))) == rows
+
+
+def test_a_test_file_must_match_and_leaves_the_training_files_own_split(tmp_path):
+    def load(header):
+        (tmp_path / "b.csv").write_text(csv_text(ROWS[20:], header), encoding="utf-8")
+        return load_dataset(tmp_path / "a.csv", test=tmp_path / "b.csv")
+
+    own = [(*row, "dev" if n < 3 else "train") for n, row in enumerate(ROWS[:20])]
+    (tmp_path / "a.csv").write_text(csv_text(own, ("text", "label", "subset")), encoding="utf-8")
+    assert (
+        load(("text", "label")).frame.split.tolist()
+        == ["validation"] * 3 + ["train"] * 17 + ["test"] * 8
+    )
+    for header in (("text", "category"), ("review", "label")):
+        with pytest.raises(TextGraphError, match=f"b.csv has {', '.join(header)}"):
+            load(header)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("set/data/train.txt", "set/data/test.txt", "set/data/class.txt", "set/README.md"),
+        ("train/data.txt", "test/data.txt"),
+        ("train.tsv", "test.tsv", "sample_submission.csv"),
+    ],
+)
+def test_archives_of_tables_are_not_taken_for_label_folders(names):
+    rows = toy_rows(per_label=8)
+    contents = [csv_text(part, header=None, delimiter="\t") for part in (rows[::2], rows[1::2])]
+    dataset = read(
+        zip_bytes(dict(zip(names, [*contents, "farm", "About"], strict=False))), "set.zip"
+    )
+    assert pairs_of(dataset) == rows[::2] + rows[1::2]
+    assert dataset.rows("test").tolist() == list(range(12, 24))
+
+
+def test_merged_labels_and_hidden_sheets():
+    rows, buffer = toy_rows(per_label=4), io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet, lists = book.add_worksheet(), book.add_worksheet("Lists")
+        sheet.write_row(2, 1, ["label", "text"])
+        sheet.write_column(3, 2, [text for text, _ in rows])
+        for first in (0, 4, 8):
+            sheet.merge_range(3 + first, 1, 6 + first, 1, rows[first][1])
+            lists.write_row(first, 0, ["a", "b"])
+        lists.hide()
+    assert pairs_of(read(buffer.getvalue(), "book.xlsx")) == rows
+
+
+def test_one_column_for_each_label_is_not_guessed_at():
+    rows = [
+        (text, *(int(label == name) for name in ("farm", "sea", "sky"))) for text, label in ROWS
+    ]
+    with pytest.raises(TextGraphError, match="farm, sea, sky"):
+        dataset_of(rows, ("text", "farm", "sea", "sky"))

@@ -61,7 +61,7 @@ def test_findings_name_their_rows():
     ]
     dataset = dataset_of([*rows, ("a held-out text", "sky", "dev")], ("text", "label", "split"))
     assert {finding.title: sorted(finding.rows) for finding in findings(dataset)} == {
-        "Test texts that are also in training": [120],
+        "Held-out texts that are also in training": [120],
         "Conflicting labels": [0, 120],
         "Labels that training never sees": [122],
         "Very rare labels": [122],
@@ -103,3 +103,12 @@ def test_confirmed_texts_join_training_only():
     assert grown.info.test_hash == dataset.info.test_hash
     with pytest.raises(TextGraphError, match="already"):
         versions.adopt_texts(dataset, {dataset.frame.text[dataset.rows("test")[0]]: "sea"})
+
+
+def test_many_small_labels_still_get_a_validation_split():
+    dataset = dataset_of([(f"the text number {n}", f"label {n % 50}") for n in range(250)])
+    assert dataset.frame.split.value_counts().to_dict() == {
+        "train": 180,
+        "test": 50,
+        "validation": 20,
+    }

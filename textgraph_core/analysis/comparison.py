@@ -23,9 +23,8 @@ def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     """The 95 % interval of an accuracy measured on this many documents."""
     spread = Z_95**2 / documents
     half = np.sqrt(spread * accuracy * (1 - accuracy) + spread**2 / 4)
-    return float(accuracy + spread / 2 - half) / (1 + spread), float(
-        accuracy + spread / 2 + half
-    ) / (1 + spread)
+    centre = accuracy + spread / 2
+    return float((centre - half) / (1 + spread)), float((centre + half) / (1 + spread))
 
 
 def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
@@ -40,13 +39,8 @@ def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
             "name": run.name,
             "model": run.model,
             "accuracy": run.test.accuracy,
-            **dict(
-                zip(
-                    ("low", "high"),
-                    wilson_interval(run.test.accuracy, run.test.documents),
-                    strict=True,
-                )
-            ),
+            "low": wilson_interval(run.test.accuracy, run.test.documents)[0],
+            "high": wilson_interval(run.test.accuracy, run.test.documents)[1],
             "macro_f1": run.test.macro_f1,
             "accuracy_on_original_labels": run.test_original.accuracy
             if run.test_original

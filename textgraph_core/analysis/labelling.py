@@ -12,6 +12,7 @@ from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
+from textgraph_core.errors import TextGraphError
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.runs.run import Run
 from textgraph_core.text.corpus import Corpus
@@ -55,9 +56,12 @@ def predict_texts(predictor: Predictor, texts: pd.Series) -> pd.DataFrame:
 
 def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
     """All of `table` in order, then the label, confidence, runner-up and a mark for review."""
-    result = table.cells.replace(LABEL_SEPARATOR, ", ", regex=True)
-    last = result.columns[-1]
-    result[last] += pd.Series(table.overflow, dtype=str).reindex(result.index, fill_value="")
+    columns = {
+        name: table.column(name).str.replace(LABEL_SEPARATOR, ", ") for name in table.cells.columns
+    }
+    result = pd.DataFrame(columns)
+    if not 0 <= threshold <= 1:
+        raise TextGraphError("The threshold must be from 0 to 1, such as 0.8.")
     unsure = (predictions.confidence < threshold) | ~predictions.readable
     added = {
         "predicted_label": predictions.predicted,
@@ -74,10 +78,11 @@ def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) ->
 
 
 def _with_empty_rows(result: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """Empty rows go back in, so that the new columns line up when pasted beside the old file."""
-    empty = [where for where, reason, _ in table.skipped if reason == "empty row"]
+    """Skipped rows go back in, empty, so that the new columns line up with the old file."""
+    empty = [where for where, _, _ in table.skipped]
     numbers = {
-        where: re.fullmatch(r"(?:line|row) (\d+)", where) for where in [*result.index, *empty]
+        where: re.fullmatch(r"(?:line|row|record) (\d+)", where)
+        for where in [*result.index, *empty]
     }
     order = {where: int(match[1]) for where, match in numbers.items() if match}
     if not empty or result.empty or len(order) < len(numbers):

@@ -1,5 +1,6 @@
 """`textgraph predict`"""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from textgraph_core.analysis.labelling import (
     table_texts,
 )
 from textgraph_core.commands.shared import Result, download_bar, reading_options
-from textgraph_core.data.formats.structured import frame_table
+from textgraph_core.data.formats.typed_cells import frame_table
 from textgraph_core.data.loading import stored_dataset
 from textgraph_core.data.reading import read_table
 from textgraph_core.data.spreadsheets import csv_bytes, workbook_bytes
@@ -60,4 +61,6 @@ def _read(arguments: Namespace) -> tuple[Table, pd.Series]:
         return table, table.cells.text
     options = ReadOptions(**reading_options(arguments))
     table = read_table(Path(arguments.data), options)
+    skipped = f" Rows that hold no data: {len(table.skipped):,}." if table.skipped else ""
+    print(f"{table.describe()}.{skipped}", file=sys.stderr)
     return table, table_texts(table, options)

@@ -33,10 +33,14 @@ def run(arguments: Namespace) -> Result:
     sweep = queue_sweep(
         queue, dataset.info.id, request_from(arguments), setting, values, arguments.seeds
     )
-    for cell in tqdm(sweep.cells, desc="Sweep", unit="run", leave=False):
-        run_job(queue, cell.run)
-        if job := queue.read(cell.run):
-            raise TextGraphError(f"{job.request.name} failed. {job.message}")
+    try:
+        for cell in tqdm(sweep.cells, desc="Sweep", unit="run", leave=False):
+            run_job(queue, cell.run)
+            if job := queue.read(cell.run):
+                raise TextGraphError(f"{job.request.name} failed. {job.message}")
+    finally:  # or the app would later train what is left, unasked
+        for cell in sweep.cells:
+            queue.stop(cell.run)
 
     results = sweep_results(sweep, queue.workspace.runs())
     conclusion = f"Best on validation: {setting} {results.best}."

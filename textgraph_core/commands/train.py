@@ -47,6 +47,8 @@ def run(arguments: Namespace) -> Result:
     settings_of(request)
     dataset = dataset_from(arguments)
     dataset.trainable_labels()
+    for note in dataset.info.notes:
+        print(note, file=sys.stderr)
     if len(dataset.skipped):
         print(
             f"Skipped rows: {len(dataset.skipped):,}. `textgraph data` says why.", file=sys.stderr

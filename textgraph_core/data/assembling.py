@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from textgraph_core.data import column_names as names
 from textgraph_core.data import limits
 from textgraph_core.data.columns import Columns, choose_columns
 from textgraph_core.data.dataset import SKIPPED_COLUMNS, Dataset
@@ -21,6 +22,7 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
     if cells.empty:
         raise TextGraphError(f"{name} has no rows of data.")
     columns = choose_columns(cells, options)
+    _check_parts(table, columns)
     texts = texts_of(table, columns.text)
     labels = cells[columns.label] if columns.label else pd.Series("", cells.index, dtype=str)
     labels, notes = single_labels(labels, options.several_labels)
@@ -51,7 +53,17 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
 
     labels, merged = tidy_labels(labels[kept])
     frame = pd.DataFrame({"text": texts[kept], "label": labels})
-    frame["split"] = _given_split(cells[kept], labels, columns, notes)
+    frame["split"] = _given_split(table, labels, columns, notes)
+    test = frame.split == "test"
+    if (
+        test.any()
+        and frame.label[test].isin(["", "-1"]).all()
+        and "-1" not in set(frame.label[~test])
+    ):
+        frame.loc[test, "label"] = ""  # -1 is how some hubs hide a test label
+        notes.append(
+            "The test rows have no labels, so a test split was made from the training rows."
+        )
     frame = frame.reset_index(drop=True)
     frame["split"] = complete_split(frame)
     return Dataset.create(
@@ -60,19 +72,18 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
         pd.DataFrame(table.skipped + skipped, columns=SKIPPED_COLUMNS),
         text_columns=columns.text,
         label_column=columns.label,
-        notes=notes + merged,
+        notes=[
+            *([f"{table.describe()}."] if table.found and "id" not in details else []),
+            *notes,
+            *merged,
+        ],
         **details,
     )
 
 
 def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
     """Each row's text: its text columns, one per line."""
-    parts = []
-    for name in columns:
-        part = table.cells[name]
-        if name == table.cells.columns[-1] and table.overflow:
-            part = part + pd.Series(table.overflow, dtype=str).reindex(part.index, fill_value="")
-        parts.append(part.str.replace(LABEL_SEPARATOR, " ", regex=False).str.strip())
+    parts = (table.column(name).str.replace(LABEL_SEPARATOR, " ").str.strip() for name in columns)
     texts = reduce(lambda one, other: (one + "\n" + other).str.strip(), parts)
     lengths = texts.str.len()
     if len(texts):
@@ -85,23 +96,46 @@ def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
     return texts
 
 
-def _given_split(
-    cells: pd.DataFrame, labels: pd.Series, columns: Columns, notes: list[str]
-) -> pd.Series:
-    if columns.split is None:
-        return pd.Series("train", cells.index, dtype=str)
-    written = cells[columns.split].str.strip().str.lower()
-    split = written.map(SPLIT_NAMES)
-    unclear = written[split.isna() & (written != "") & (labels != "")]
-    if len(unclear):
-        raise TextGraphError(
-            f"The split column {columns.split!r} says {unclear.iloc[0]!r} at {unclear.index[0]}. "
-            "It must say train, validation or test."
+def _check_parts(table: Table, columns: Columns) -> None:
+    """Every file must have the text columns. It may lack the label, but not call it otherwise."""
+    shared = set.intersection(*map(set, table.parts.values())) if table.parts else set()
+    for part, own in table.parts.items():
+        has_label = columns.label is None or columns.label in own
+        renamed = not has_label and any(
+            not names.holds_one_of(name, names.ID) for name in set(own) - shared
         )
-    if missing := int((split.isna() & (labels != "")).sum()):
-        notes.append(f"{missing:,} rows have no split and count as training rows.")
-    split = split.fillna("train")
-    if not (split[labels != ""] == "train").any():
-        notes.append("The split column names no training rows, so a new split was made.")
-        return pd.Series("train", cells.index, dtype=str)
+        if renamed or not set(columns.text) <= set(own):
+            listed = "; ".join(f"{name} has {', '.join(has)}" for name, has in table.parts.items())
+            raise TextGraphError(
+                f"The text and label columns of {part} must be named as in the others: {listed}."
+            )
+
+
+def _given_split(table: Table, labels: pd.Series, columns: Columns, notes: list[str]) -> pd.Series:
+    """By each row's file or folder, and within the training part by the split column."""
+    split = (
+        pd.Series("train", labels.index, dtype=str)
+        if table.splits is None
+        else table.splits[labels.index]
+    )
+    if columns.split is not None:
+        written = (
+            table.cells[columns.split][split.index[(split == "train") & (labels != "")]]
+            .str.strip()
+            .str.lower()
+        )
+        named = written.map(SPLIT_NAMES)
+        if len(unclear := written[named.isna() & (written != "")]):
+            raise TextGraphError(
+                f"The split column {columns.split!r} says {unclear.iloc[0]!r} at "
+                f"{unclear.index[0]}. "
+                "It must say train, validation or test; or choose no split column."
+            )
+        notes.append(f"The split is taken from the column {columns.split!r}.")
+        if missing := int(named.isna().sum()):
+            notes.append(f"{missing:,} rows have no split and count as training rows.")
+        split = named.reindex(split.index).fillna(split)
+    if (labels != "").any() and not (split[labels != ""] == "train").any():
+        notes.append("No row is marked for training, so a new split was made.")
+        return pd.Series("train", labels.index, dtype=str)
     return split

@@ -10,7 +10,7 @@ import pandas as pd
 from textgraph_core.data.assembling import assemble
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.downloading import Progress, Remote, download
-from textgraph_core.data.formats.structured import frame_table
+from textgraph_core.data.formats.typed_cells import frame_table
 from textgraph_core.data.reading import read_table, read_with_test
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.data.table import ReadOptions, Table

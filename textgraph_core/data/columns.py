@@ -13,6 +13,7 @@ from textgraph_core.text.tokens import written_forms
 
 SAMPLE_ROWS = 300
 MAX_LABEL_LENGTH = 60
+EXACT_NAME = 3  # of `_sureness`
 _NOT_PROSE = (
     r"[-+\d\s.,:/TZ%]+|\w+://\S+|\S+@\S+|[!-~]*[/_\\.\d][!-~]*"  # numbers, dates, ids, paths
 )
@@ -93,34 +94,30 @@ def _named(cells: pd.DataFrame, wanted: str) -> str:
 
 
 def _is_split(column: _Profile) -> bool:
-    if column.distinct > 12 or any(names.match(column.name, tier) == 2 for tier in names.LABEL):
+    if column.distinct > 12 or names.is_one_of(column.name, names.LABEL | names.CATEGORY):
         return False
     splits = {SPLIT_NAMES.get(value.lower()) for value in column.values.unique()}
-    if names.match(column.name, names.SPLIT):
+    if names.is_one_of(column.name, names.SPLIT):
         return splits != {None}
-    return "train" in splits and len(splits) > 1 and None not in splits
+    # Under any other name, only if it says nothing else and training is the largest part.
+    commonest = SPLIT_NAMES.get(column.values.mode().iloc[0].lower())
+    return commonest == "train" and len(splits) > 1 and None not in splits
 
 
 def _text_columns(columns: list[_Profile], cells: pd.DataFrame) -> list[str]:
-    def is_label(column: _Profile) -> bool:
-        return any(names.match(column.name, tier) == 2 for tier in names.LABEL[:2])
-
-    usable = [column for column in columns if not is_label(column)]
+    usable = [c for c in columns if not names.is_one_of(c.name, names.LABEL | names.CATEGORY)]
     prose = [column for column in usable if column.prose]
-    if not prose and not any(names.match(column.name, names.TEXT) == 2 for column in usable):
+    named = [column for column in usable if names.is_one_of(column.name, names.TEXT)]
+    if not prose and not named:
         raise AmbiguousError("No column looks like text.", "text_columns", list(cells.columns))
-    longest = max(prose or usable, key=lambda column: column.length * column.filled)
+    longest = max(prose or named, key=lambda column: column.length * column.filled)
     wordy = [c for c in prose if c is longest or (c.words >= 4 and c.distinct > len(c.values) / 2)]
-    named = [
-        c
-        for c in usable
-        if names.match(c.name, names.TEXT) == 2 and (c in wordy or not c.repeats or not prose)
-    ]
-    named = named or [column for column in wordy if names.match(column.name, names.TEXT)]
-    titles = [c for c in prose if names.match(c.name, names.TITLE) and not c.repeats]
-    # A mostly empty "comment" column is somebody's notes beside the real text.
-    named = [column for column in named if column.filled >= 0.5 * longest.filled]
-    chosen = {column.name for column in (named or wordy) + titles}
+    # A mostly empty "comment" is somebody's notes, and so is any beside a column called "text".
+    named = [c for c in named if c is longest or (not c.repeats and c.filled >= longest.filled / 2)]
+    named = [column for column in named if column.name.lower() == "text"] or named
+    named = named or [column for column in wordy if names.holds_one_of(column.name, names.TEXT)]
+    titles = [c for c in prose if names.is_one_of(c.name, names.TITLE) and not c.repeats]
+    chosen = {column.name for column in (named or wordy or [longest]) + titles}
     sample = cells.iloc[:: max(1, len(cells) // SAMPLE_ROWS)]
     kept: list[str] = []
     for name in sorted(chosen, key=lambda name: (-sample[name].str.len().sum(), name)):
@@ -136,47 +133,53 @@ def _mostly_inside(part: pd.Series, whole: pd.Series) -> bool:
     return bool(np.mean(inside or [True]) > 0.9)
 
 
-def _label_column(columns: list[_Profile]) -> str | None:
-    def sureness(column: _Profile) -> tuple[bool, int, int]:
-        for tier, known in enumerate(names.LABEL):
-            if strength := names.match(column.name, known):
-                return strength == 2 and tier < 2, -tier, strength
-        return False, -len(names.LABEL), 0
+def _sureness(column: _Profile) -> int:
+    """How surely the column's name says that it is the label, from 0 to 4."""
+    if names.holds_one_of(column.name, names.GUESS):
+        return 0
+    tests = [
+        names.holds_one_of(column.name, names.CATEGORY),
+        names.holds_one_of(column.name, names.LABEL),
+        names.is_one_of(column.name, names.CATEGORY),
+        names.is_one_of(column.name, names.LABEL),
+    ]
+    return max((level for level, passed in enumerate(tests, start=1) if passed), default=0)
 
+
+def _label_column(columns: list[_Profile]) -> str | None:
     def is_named(column: _Profile) -> bool:
-        return sureness(column)[2] > 0
+        return _sureness(column) > 0 or names.holds_one_of(column.name, names.PERHAPS_LABEL)
 
     candidates = [
         column
         for column in columns
-        if (column.distinct > 1 and sureness(column)[0])
-        or (column.repeats and (is_named(column) or not names.match(column.name, names.ID)))
+        if (column.distinct > 1 and _sureness(column) >= EXACT_NAME)
+        or (column.repeats and (is_named(column) or not names.holds_one_of(column.name, names.ID)))
     ]
-    if not candidates:  # one label, or all different: let the checks after this one say so
-        named = [column for column in columns if is_named(column)]
+    if not candidates:  # one label, or all different: the checks after this one say so
         lone = [
             c for c in columns if c.length <= MAX_LABEL_LENGTH and c.prose and len(columns) == 1
         ]
-        return next((column.name for column in named + lone), None)
-    surest = max(map(sureness, candidates))
-    best, *rivals = (column for column in candidates if sureness(column) == surest)
-    rivals = [column for column in rivals if not _same_grouping(column, best)]
-    constant = [c for c in columns if sureness(c)[0] and c.distinct == 1 and not is_named(best)]
-    if rivals or constant:
-        choices = [column.name for column in (best, *rivals, *constant)]
+        return next((column.name for column in [*filter(is_named, columns), *lone]), None)
+    best = max(candidates, key=_sureness)
+    twins = [column for column in candidates if _same_grouping(column, best)]
+    rivals = [c for c in candidates if _sureness(c) == _sureness(best) and c not in twins]
+    # A constant column called "label" is passed over only for another that is named like one.
+    rivals += [
+        c for c in columns if _sureness(c) >= EXACT_NAME and c.distinct == 1 and not is_named(best)
+    ]
+    if rivals:
+        choices = [column.name for column in (best, *rivals)]
         raise AmbiguousError(
             f"Several columns could be the label: {', '.join(choices)}.", "label_column", choices
         )
     # Of two columns that say the same, names read better than numbers.
-    twins = [
-        column
-        for column in candidates
-        if _same_grouping(column, best) and is_named(column) == is_named(best)
+    worded = [
+        c
+        for c in twins
+        if is_named(c) == is_named(best) and c.values.iloc[:50].str.contains(r"[^-\d.]").any()
     ]
-    return max(
-        [best, *twins],
-        key=lambda column: bool(column.values.iloc[:50].str.contains(r"[^-\d.]").any()),
-    ).name
+    return max(worded or [best], key=_sureness).name
 
 
 def _same_grouping(one: _Profile, other: _Profile) -> bool:

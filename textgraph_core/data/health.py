@@ -33,9 +33,10 @@ def findings(dataset: Dataset) -> list[Finding]:
     largest, smallest = counts.index[0], counts.index[-1]
     checks = [
         (
-            "Test texts that are also in training",
-            "The file's own split does this. A model may remember them, which flatters its score.",
-            (frame.split == "test") & keys.isin(keys[train]),
+            "Held-out texts that are also in training",
+            "The file's own split does this. A model may remember these test or validation "
+            "texts, which flatters its score.",
+            ~train & keys.isin(keys[train]),
         ),
         (
             "Conflicting labels",

@@ -14,6 +14,10 @@ SEVERAL_LABELS = ("first", "skip", "combine")
 
 def single_labels(cells: pd.Series, policy: str) -> tuple[pd.Series, list[str]]:
     """One label for each row, or None where it is to be skipped, and notes on what was done."""
+    # A list that was saved into a CSV cell reads ['a', 'b'].
+    listed = cells.str.fullmatch(r"""\[\s*(['"].*['"])?\s*\]""")
+    items = cells[listed].str.findall(r"""['"](.*?)['"]\s*[,\]]""").str.join(LABEL_SEPARATOR)
+    cells = cells.mask(listed, items) if listed.any() else cells
     several = cells.str.contains(LABEL_SEPARATOR, regex=False)
     if not several.any():
         return cells, []
@@ -22,9 +26,7 @@ def single_labels(cells: pd.Series, policy: str) -> tuple[pd.Series, list[str]]:
     if policy not in SEVERAL_LABELS:
         raise AmbiguousError(
             f"{count} ({lists.explode().nunique():,} different ones in all), but a model here "
-            "gives "
-            "each text one. You can keep the first, skip such rows, or combine their labels "
-            "into one.",
+            "gives each text one. You can keep the first, skip such rows, or combine their labels.",
             "several_labels",
             SEVERAL_LABELS,
         )

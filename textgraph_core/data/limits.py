@@ -14,3 +14,7 @@ def check(amount: int, limit: int, subject: str, unit: str) -> None:
     if amount > limit:
         scale = MEGABYTE if unit == "MB" else 1
         raise TextGraphError(f"{subject} is over the limit of {limit // scale:,} {unit}.")
+
+
+def check_unpacked(size: int, name: str) -> None:
+    check(size, UNPACKED_BYTES, f"Unpacked, {name}", "MB")

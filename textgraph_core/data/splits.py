@@ -55,5 +55,10 @@ def _held_out(keys: pd.Series, labels: pd.Series, share: float) -> pd.Index:
     anchors = pairs.drop_duplicates("label", keep="last").key
     texts = pairs.drop_duplicates("key")
     by_label = texts.groupby("label")
-    quota = np.floor(by_label.key.transform("size") * share + 0.5)
+    wanted = by_label.size() * share
+    quotas = np.floor(wanted + 0.5)
+    if quotas.sum() < wanted.sum() / 2:  # many small labels, each rounded to none: they take turns
+        so_far = np.floor(wanted.cumsum() + 1e-9)
+        quotas = so_far - so_far.shift(fill_value=0)
+    quota = quotas[texts.label].to_numpy()
     return pd.Index(texts.key[(by_label.cumcount() < quota) & ~texts.key.isin(anchors)])

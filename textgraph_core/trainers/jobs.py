@@ -154,7 +154,7 @@ def _start_worker(root: Path) -> None:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         detached = {"creationflags": flags | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
-    with (root / "worker.log").open("wb") as log:
+    with (root / "worker.log").open("ab") as log:
         subprocess.Popen(
             [sys.executable, "-m", "textgraph_core.trainers.worker", str(root.resolve())],
             # From here `-m` finds this copy of the package, whether or not it is installed.

@@ -116,6 +116,7 @@ def queue_sweep(
     ]
     if not all(settings_of(one).applies(setting) for one in requests):
         raise TextGraphError(f"{setting} has no effect with the model's other settings.")
+    queue.workspace.folder("sweep", sweep_id).mkdir(parents=True)  # before any job can finish
     cells = [
         Cell(value=one.settings[setting], seed=one.seed, run=queue.add(dataset_id, one).id)
         for one in requests
@@ -135,10 +136,10 @@ def sweeps(queue: JobQueue) -> list[Sweep]:
 
 def delete_sweep(queue: JobQueue, sweep: Sweep) -> None:
     """Stop its jobs and delete its runs."""
+    queue.workspace.delete("sweep", sweep.id)
     for cell in reversed(sweep.cells):
         queue.stop(cell.run)
         queue.workspace.delete("run", cell.run)
-    queue.workspace.delete("sweep", sweep.id)
 
 
 def sweep_results(sweep: Sweep, runs: Sequence[RunInfo]) -> SweepResults:

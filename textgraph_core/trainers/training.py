@@ -28,6 +28,10 @@ def settings_of(request: Request) -> ModelSettings:
     # Asking for a k is asking for the kNN graph, and likewise for a window.
     if issubclass(kind, GraphSettings) and ("k" in values) != ("window" in values):
         values.setdefault("graph", "knn" if "k" in values else "window")
+    if request.paper and not kind.PAPER:
+        raise TextGraphError(
+            f"{request.model} has no source, so there is no recipe of one to start from."
+        )
     return kind.create(values, paper=request.paper)
 
 

@@ -71,7 +71,10 @@ def run_job(queue: JobQueue, job_id: str) -> None:
             monitor.stage("Starting")
             reserve.write_bytes(bytes(2**18))
             dataset = workspace.dataset(job.dataset)
-            workspace.add_run(train(dataset, job.request, monitor, workspace, run_id=job.id))
+            run = train(dataset, job.request, monitor, workspace, run_id=job.id)
+            # Nothing would show the run of a sweep that was deleted meanwhile.
+            if not job.request.sweep or workspace.has("sweep", job.request.sweep):
+                workspace.add_run(run)
         except StoppedError:
             pass
         except Exception as error:

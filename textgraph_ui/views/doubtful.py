@@ -38,7 +38,7 @@ def show(selection: Selection) -> None:
             corrected = correct_labels(dataset, corrections)
             Workspace().add_dataset(corrected)
             corrections.clear()
-            empty_states.start_training(corrected.info.id, request_of(selection.run.info))
+            empty_states.start_training(corrected.info.id, request_of(selection.run))
 
     table = doubtful_labels(
         _cross_validated(dataset) if training else selection.run.probabilities, dataset

@@ -99,7 +99,7 @@ def pseudo_label_view(selection: Selection) -> None:
     ):
         grown = adopt_texts(dataset, confirmed)
         Workspace().add_dataset(grown)
-        empty_states.start_training(grown.info.id, request_of(selection.run.info))
+        empty_states.start_training(grown.info.id, request_of(selection.run))
 
 
 @store.cached(2, "Predicting…")

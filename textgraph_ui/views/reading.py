@@ -71,12 +71,7 @@ def read_upload(file: UploadedFile, test: UploadedFile | None = None) -> Read | 
     if len(table.sheets) > 1:
         overrides.selectbox("Sheet", table.sheets, key=f"sheet {files}", **as_found)
     with found:
-        plain.caption(
-            " · ".join(
-                f"{name.capitalize()}: {plain.shortened(value, 80)}"
-                for name, value in table.found.items()
-            )
-        )
+        plain.caption(table.describe())
     return Read(key, table, options)
 
 

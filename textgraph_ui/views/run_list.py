@@ -38,6 +38,8 @@ def show(selection: Selection) -> None:
             _actions(workspace, run, selection)
             run_card(run, selection.dataset_id)
             with st.expander("Train it again from the command line or Python"):
+                if run.added_labels:
+                    st.caption("This trains the model as it was before any label was added.")
                 st.code(command_line(run), language="bash", wrap_lines=True)
                 st.code(python_lines(run), wrap_lines=True)
 

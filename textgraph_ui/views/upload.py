@@ -97,8 +97,8 @@ def _preview(dataset: Dataset) -> None:
             "with a run.",
             "warning",
         )
-    if dataset.info.notes:
-        plain.caption(" ".join(dataset.info.notes))
+    if notes := dataset.info.notes[1:]:  # the first says what was found, which stands above
+        plain.caption(" ".join(notes))
     rows, labels, lengths = st.columns([2, 1, 1])
     with rows:
         shown = dataset.frame[["label", "split", "text"]].head(PREVIEW_ROWS).map(plain.shortened)

@@ -21,7 +21,7 @@ _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 def gunzip(content: bytes, name: str) -> bytes:
     with _readable(name):
         unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
-    limits.check(len(unpacked), limits.UNPACKED_BYTES, f"Unpacked, {name}", "MB")
+    limits.check_unpacked(len(unpacked), name)
     return unpacked
 
 
@@ -70,7 +70,7 @@ def _is_wanted(path: PurePosixPath) -> bool:
 
 def _check_size(sizes: list[int], name: str) -> None:
     limits.check(len(sizes), limits.ROWS, name, "files")
-    limits.check(sum(sizes), limits.UNPACKED_BYTES, f"Unpacked, {name}", "MB")
+    limits.check_unpacked(sum(sizes), name)
 
 
 @contextmanager

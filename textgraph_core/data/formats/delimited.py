@@ -8,7 +8,7 @@ from typing import Any
 
 import clevercsv
 
-from textgraph_core.data import limits
+from textgraph_core.data import column_names, limits
 from textgraph_core.data.formats.grid import Row, grid_table
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
@@ -18,34 +18,54 @@ SAMPLE_LINES = 150
 SAMPLE_LINE_LENGTH = 10_000
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t|]")(?:[^"]++|"")*+"(?![^\n,;\t|])')
 # Apostrophes and stray marks before a comma are part of texts, but the detector would try them as
-# quotes and escapes. Only a backslash before a lone quotation mark inside a cell can be an escape.
-_NEVER_SYNTAX = re.compile(r"""['~\0]|\\(?!"[^"\n,;\t|])""")
+# quotes and escapes. Only a backslash before a quotation mark can be an escape.
+_NEVER_SYNTAX = re.compile(r"""['~\0]|\\(?!")""")
 
 csv.field_size_limit(limits.UNPACKED_BYTES)
 
 
-def read_delimited(text: str, options: ReadOptions) -> Table:
+def read_delimited(text: str, options: ReadOptions, *, is_table: bool) -> Table:
+    """Unless its name says that it `is_table`, the file may also be one text on each line."""
     if options.delimiter is not None and len(options.delimiter) > 1:
         raise TextGraphError("The delimiter must be one character.")
     candidates = list(DELIMITERS) if options.delimiter is None else [options.delimiter]
     sample = _sample(text)
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
-    if dialect is None and options.delimiter is None:
+    if dialect is None and is_table and options.delimiter is None:
         raise TextGraphError(
             "It is unclear what separates this file's columns. Choose the delimiter."
         )
-    delimiter = options.delimiter if options.delimiter is not None else dialect.delimiter
+    found = dialect and (is_table or _has_columns(sample, dialect.delimiter))
+    delimiter = options.delimiter
+    if delimiter is None:
+        delimiter = dialect.delimiter if found else ""
     # Commas and semicolons occur in any prose, so only other files can do without quoting.
-    quoted = delimiter in (",", ";") or dialect is None or dialect.quotechar == '"'
+    quoted = delimiter in (",", ";") or bool(found and dialect.quotechar == '"')
+    escaped = quoted and dialect is not None and dialect.escapechar == "\\"
+    if escaped:  # the parser would drop every other backslash
+        text = re.sub(r'(\\["\\])|\\', lambda found: found[1] or "\\\\", text)
     rules = {
         "delimiter": delimiter or "\0",
         "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        "escapechar": "\\" if dialect and dialect.escapechar == "\\" and quoted else None,
+        "escapechar": "\\" if escaped else None,
         "skipinitialspace": sample.count(f'{delimiter} "') > sample.count("\n") / 2,
     }
     table = grid_table(list(_records(text, rules)), options.header, delimiter)
     table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or "none")
     return table
+
+
+def _has_columns(sample: str, delimiter: str) -> bool:
+    """Whether the lines are more than prose with commas in it: headed, numbered or labelled."""
+    rows = [line.split(delimiter or "\0") for line in sample.split("\n") if line.strip()]
+    split = [cells for cells in rows if len(cells) > 1]
+    if delimiter == "\t" or 2 * len(split) <= len(rows):
+        return delimiter == "\t"
+    headed = any(column_names.is_one_of(cell, column_names.KNOWN) for cell in split[0])
+    ends = ([cells[place].strip() for cells in split] for place in (0, -1))
+    return headed or any(
+        2 * len(set(end)) <= len(end) or all(map(str.isdigit, end)) for end in ends
+    )
 
 
 def _sample(text: str) -> str:

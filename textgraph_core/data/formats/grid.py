@@ -9,6 +9,7 @@ import pandas as pd
 from textgraph_core.data import column_names
 from textgraph_core.data.table import Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.text.tokens import written_forms
 
 SAMPLE_ROWS = 2000
 MAX_TITLE_ROWS = 20
@@ -36,10 +37,16 @@ def grid_table(rows: Sequence[Row], header: bool | None, delimiter: str = " ") -
         skipped += [(where, "repeats the header", delimiter.join(names)) for where in repeated]
         rows = [(where, cells) for where, cells in rows if cells != sample[0]]
     width = _width(sample, header, delimiter)
+    # A row with more cells than usual has spilled, even if the last of them is empty.
+    usual = max(len(sample[0]), Counter(map(len, sample)).most_common(1)[0][0])
+    spilled = {
+        where: cells
+        for where, cells in rows
+        if len(cells) > width and (len(cells) > usual or _extent(cells) > width)
+    }
     overflow = {
         where: delimiter + delimiter.join(cells[width : _extent(cells)])
-        for where, cells in rows
-        if len(cells) > width and _extent(cells) > width
+        for where, cells in spilled.items()
     }
     cells = pd.DataFrame(
         [(cells + [""] * width)[:width] for _, cells in rows],
@@ -47,7 +54,7 @@ def grid_table(rows: Sequence[Row], header: bool | None, delimiter: str = " ") -
         columns=_distinct_names(names, width),
         dtype=str,
     )
-    return Table(cells, {"header": "yes" if header else "no"}, skipped, overflow)
+    return Table(cells, {"header": ", ".join(filter(None, names)) or "none"}, skipped, overflow)
 
 
 def _extent(cells: list[str]) -> int:
@@ -71,9 +78,11 @@ def _first_table_row(sample: list[list[str]]) -> int:
     """Rows above the table are those before a header, or with one cell where others have more."""
     usual, _ = Counter(map(_filled, sample)).most_common(1)[0]
     for place, cells in enumerate(sample[:MAX_TITLE_ROWS]):
-        named = sum(column_names.match(cell, column_names.KNOWN) == 2 for cell in cells)
-        if named >= 2 and _is_header(cells, sample[place + 1 :]):
+        if _known_names(cells) >= 2 and _is_header(cells, sample[place + 1 :]):
             return place
+    if len(sample[0]) == 1 and column_names.is_one_of(sample[0][0], column_names.TEXT):
+        return 0
+
     lone = (place for place, cells in enumerate(sample[:MAX_TITLE_ROWS]) if _filled(cells) > 1)
     first = next(lone, 0) if usual > 1 else 0
     # Without a header, a lone cell in the place of a text may be an unlabelled document.
@@ -84,20 +93,30 @@ def _is_header(first: list[str], others: list[list[str]]) -> bool:
     cells = [cell.strip() for cell in first]
     if len(cells) > 1 and [cell for cell in cells if cell] == list(map(str, range(_filled(cells)))):
         return _filled(cells) > 1  # pandas' default names
-    known = [column_names.match(cell, column_names.KNOWN) for cell in cells]
-    if known.count(2) >= min(2, _filled(cells)):
+    if _known_names(cells) == _filled(cells):
         return True
     for place, cell in enumerate(cells):
         column = {row[place].strip().lower() for row in others if place < len(row) and row != first}
-        if cell and (cell.lower() in column or re.fullmatch(r"[-+\d.,]+", cell)):
+        if cell and cell.lower() in column:
             return False
-    if 2 in known:
+    if _known_names(cells) >= 2:
         return True
+    if any(re.fullmatch(r"[-+\d.,]+", cell) for cell in cells):
+        return False
+    if _known_names(cells):
+        return all(len(cell) <= MAX_NAME_LENGTH for cell in cells)
     # What is left: names that we do not know, or a first document whose label occurs only once.
-    like_names = all(len(cell) <= MAX_NAME_LENGTH and len(cell.split()) <= 4 for cell in cells)
+    like_names = all(
+        len(cell) <= MAX_NAME_LENGTH and len(written_forms(cell.replace("_", ""))) <= 2
+        for cell in cells
+    )
     lengths = sorted(max(map(len, row)) for row in others)
     shorter = bool(lengths) and max(map(len, cells)) < lengths[len(lengths) // 2]
-    return like_names and shorter and (_filled(cells) > 1 or any(known))
+    return like_names and shorter and (_filled(cells) > 1 or "_" in cells[0])
+
+
+def _known_names(cells: list[str]) -> int:
+    return sum(column_names.is_one_of(cell, column_names.KNOWN) for cell in cells)
 
 
 def _distinct_names(names: list[str], width: int) -> list[str]:

@@ -1,5 +1,6 @@
 """One folder per label and one file per document, with optional train and test folders."""
 
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 import pandas as pd
@@ -10,24 +11,47 @@ from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
 
+UNLABELLED_FOLDERS = ("unsup", "unlabeled", "unlabelled")
+
+
+def label_places(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, tuple[str, str | None]]:
+    """(label, split) for each path that is in a label's folder. Splits may be outside or inside."""
+
+    def names_splits(level: int) -> bool:
+        deep = [path for path in paths if len(path.parts) > 2]
+        return 2 * sum(bool(split_in_name(path.parts[level])) for path in deep) > len(paths)
+
+    for level in (0, 1):
+        if names_splits(level):
+            deep = (path for path in paths if len(path.parts) > 2)
+            return {
+                path: (path.parts[1 - level], split)
+                for path in deep
+                if (split := split_in_name(path.parts[level]))
+            }
+    inside = {path: (path.parts[0], None) for path in paths if len(path.parts) > 1}
+    return {} if all(split_in_name(label) for label, _ in inside.values()) else dict(inside)
+
 
 def read_label_folders(files: Files, options: ReadOptions) -> Table:
-    """`files` must not all be inside one folder."""
-    nested = [path for path in files if len(path.parts) > 2]
-    has_splits = bool(nested) and all(split_in_name(path.parts[0]) for path in nested)
-    rows, skipped = {}, []
+    places, rows, skipped = label_places(files), {}, []
     for path in sorted(files):
-        split = split_in_name(path.parts[0]) if has_splits else ""
-        inner = PurePosixPath(*path.parts[has_splits:])
-        if len(inner.parts) < 2 or split is None:
+        if path not in places:
             skipped.append((str(path), "not in a label's folder", ""))
             continue
+        label, split = places[path]
         try:
             text, _ = decode(files[path], str(path), options.encoding)
         except TextGraphError as error:
             skipped.append((str(path), "not readable as text", str(error)))
         else:
-            rows[str(path)] = (str(path), inner.parts[0], text, split)
-    columns = ["file", "label", "text", "split"]
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=columns, dtype=str)
-    return Table(cells if has_splits else cells.drop(columns="split"), skipped=skipped)
+            rows[str(path)] = (
+                str(path),
+                "" if label.lower() in UNLABELLED_FOLDERS else label,
+                text,
+                split or "train",
+            )
+    cells = pd.DataFrame(
+        list(rows.values()), list(rows), ["file", "label", "text", "split"], dtype=str
+    )
+    return Table(cells.drop(columns="split"), skipped=skipped, splits=cells.split)

@@ -1,0 +1,100 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from textgraph_core.data import column_names, limits
+from textgraph_core.data.formats.grid import grid_table
+from textgraph_core.data.formats.typed_cells import cell_text, frame_table
+from textgraph_core.data.splits import split_in_name
+from textgraph_core.data.table import Table, stack
+from textgraph_core.errors import TextGraphError
+
+_VALUE_START = re.compile(r"\S")
+
+
+def read_json(text: str, name: str) -> Table:
+    """One JSON value, or one on each line, whatever the file is called."""
+    values, end, decoder = [], 0, json.JSONDecoder(strict=False)
+    while start := _VALUE_START.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise TextGraphError(
+                f"{name} is not valid JSON at line {error.lineno}: {error.msg}."
+            ) from None
+        except RecursionError:
+            raise TextGraphError(f"{name} is nested too deeply to be a table.") from None
+        values.append(value)
+        limits.check(len(values), limits.ROWS, name, "rows")
+    return _table(values[0] if len(values) == 1 else values, name)
+
+
+def _table(value: Any, name: str) -> Table:
+    if isinstance(value, dict):
+        return _object_table(value, name)
+    if not isinstance(value, list) or not value:
+        raise TextGraphError(f"{name} holds no records.")
+    records = {f"record {number}": record for number, record in enumerate(value, start=1)}
+    if all(isinstance(record, list) for record in value):
+        return grid_table(
+            [(where, list(map(cell_text, row))) for where, row in records.items()], None
+        )
+    if all(isinstance(record, str) for record in value):
+        return frame_table(pd.DataFrame({"text": value}), list(records))
+    objects = {
+        where: _flat(record) for where, record in records.items() if isinstance(record, dict)
+    }
+    table = frame_table(pd.DataFrame(list(objects.values()), dtype=object), list(objects))
+    table.skipped = [
+        (where, "not a JSON object", json.dumps(records[where]))
+        for where in records
+        if where not in objects
+    ]
+    return table
+
+
+def _object_table(value: dict[str, Any], name: str) -> Table:
+    """One record; records under a key; columns; or texts and labels as keys and values."""
+    if isinstance(value.get("text"), str):
+        return _table([value], name)
+    if {"columns", "data"} <= value.keys() and isinstance(value["data"], list):
+        return _table([value["columns"], *value["data"]], name)
+    lists = {
+        key: item
+        for key, item in value.items()
+        if isinstance(item, list) and item and isinstance(item[0], dict | list)
+    }
+    splits = {key: split for key in lists if (split := split_in_name(key))}
+    if len(lists) > 1 and len(splits) < len(lists):
+        raise TextGraphError(
+            f"{name} holds several lists of records ({', '.join(lists)}). Save one per file."
+        )
+    if lists:
+        return stack({key: _table(records, name) for key, records in lists.items()}, splits)
+
+    named = any(column_names.is_one_of(key, column_names.KNOWN) for key in value)
+    if value and not named and all(isinstance(item, list) for item in value.values()):
+        return _table(
+            [{"text": text, "label": label} for label in value for text in value[label]], name
+        )
+    if value and all(isinstance(item, dict | list) for item in value.values()):
+        frame = pd.DataFrame({key: pd.Series(item, dtype=object) for key, item in value.items()})
+        # Keyed by record or by column: there are more records than columns.
+        return frame_table(frame if named or len(frame) >= frame.shape[1] else frame.T)
+    return _table(
+        [value] if named else [{"text": text, "label": value[text]} for text in value], name
+    )
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested objects as dotted names. Unlike `json_normalize`, it leaves large integers exact."""
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        flat |= (
+            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
