@@ -10,5 +10,5 @@ with widgets.row(wrap=False):
     selection.page_menu()
 
 frame.lesson_switch()
-if empty_states.has_run(chosen, lesson.model, "a run of a suitable model"):
+if empty_states.has_run(chosen, lesson.model, lesson.need):
     frame.show(lesson, chosen, sentence)

@@ -16,6 +16,8 @@ from textgraph_ui.colours import ACCENT, GREY
 
 POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
 SIGNED = [[0, "rgba(230,159,0,0.65)"], [0.5, "rgba(138,143,152,0.05)"], [1, "rgba(0,130,220,0.6)"]]
+# With more characters than this across a confusion matrix, its columns are numbered.
+HEADING_CHARACTERS = 72
 
 
 def safe(text: object, length: int = 60) -> str:
@@ -54,7 +56,7 @@ def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
     """Names at positions 0, 1, 2...: so that "1" stays a name, and a word may occur twice."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(name, length) for name in names],
+        "ticktext": [safe(plain.abridged(name, length)) for name in names],
         "showgrid": False,
         "zeroline": False,
     }
@@ -121,7 +123,7 @@ def heatmap(
     return go.Figure(
         cells,
         {
-            "xaxis": {**names_axis(columns, 14), "side": "top"},
+            "xaxis": {**names_axis(columns, 18), "side": "top"},
             "yaxis": {**names_axis(rows, name_length), "autorange": "reversed"},
         },
     )
@@ -161,12 +163,22 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
             },
         },
     )
+    down = across = labels
+    if len(labels) * max(map(len, labels)) > HEADING_CHARACTERS:
+        across = [str(number) for number in range(1, len(labels) + 1)]
+        down = [f"{label}  {number}" for label, number in zip(labels, across, strict=True)]
     ends = [-0.6, len(labels) - 0.4]
     return go.Figure(
         cells,
         {
-            "xaxis": {**names_axis(labels, 14), "title": "Predicted", "side": "top", "range": ends},
-            "yaxis": {**names_axis(labels, 22), "title": "Label", "range": ends[::-1]},
+            "xaxis": {
+                **names_axis(across),
+                "tickangle": 0,
+                "title": "Predicted",
+                "side": "top",
+                "range": ends,
+            },
+            "yaxis": {**names_axis(down, 30), "title": "Label", "range": ends[::-1]},
         },
     )
 
@@ -201,7 +213,7 @@ def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: in
     with left:
         losses = lines(
             training_loss=[e.loss for e in history],
-            validation_error=[e.validation_error for e in history],
+            validation_Brier_score=[e.validation_error for e in history],
         )
         show(losses, height, f"{key}_loss")
     with right:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE, Entry, fetch
+from textgraph_core.data.samples import ENGLISH
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import DEFAULT_MODEL, model_class
 from textgraph_core.runs.records import Request
@@ -20,6 +21,7 @@ def has_run(selection: Selection, model: str = DEFAULT_MODEL, need: str = "a tra
         f"Train {model_class(model).title} on it", type="primary"
     ):
         start_training(selection.dataset_id, Request(model=model))
+    st.button("Use the sample instead", on_click=state.open_dataset, args=(ENGLISH,))
     return False
 
 

@@ -88,5 +88,10 @@ def percent(share: float) -> str:
     return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
 
 
+def abridged(name: str, length: int) -> str:
+    """Shortened in the middle, since long names often differ only at the end."""
+    return name if len(name) <= length else f"{name[: length // 2]}…{name[-(length - 1) // 2 :]}"
+
+
 def shortened(content: str, length: int = SNIPPET_CHARACTERS) -> str:
     return content if len(content) <= length else content[: length - 1] + "…"

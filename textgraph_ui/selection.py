@@ -9,9 +9,9 @@ import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.samples import ENGLISH
+from textgraph_core.data.samples import ENGLISH, NAMES, sample_for
 from textgraph_core.errors import MissingError
-from textgraph_core.models import DEFAULT_MODEL
+from textgraph_core.models import BASELINE, DEFAULT_MODEL
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
@@ -70,7 +70,9 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
 
     runs = [run for run in all_runs if belongs(run) and (not run.sweep or run is wanted)]
     suitable = [run for run in runs if suits(run)]
-    usual = sorted(suitable, key=lambda run: run.id != f"{dataset_id}-{DEFAULT_MODEL}")
+    usual = sorted(
+        suitable, key=lambda run: (run.id != f"{dataset_id}-{DEFAULT_MODEL}", run.model == BASELINE)
+    )
     shown = wanted if wanted in suitable else next(iter(usual), None)
     missing = None
     if dataset_id not in names:
@@ -109,6 +111,14 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
         shown.id if shown else None,
         missing,
     )
+
+
+def follow_language(selection: Selection, text: str) -> None:
+    """Change to the other sample if `text` is in its language: this one knows none of its words."""
+    suited = sample_for(text)
+    if text.strip() and selection.dataset_id in NAMES and suited != selection.dataset_id:
+        twin = (selection.run_id or "").replace(selection.dataset_id, suited)
+        state.open_dataset(suited, twin if twin.startswith(suited) else None)
 
 
 def run_caption(run: RunInfo) -> str:

@@ -8,7 +8,7 @@ import streamlit as st
 from textgraph_ui import plain, state
 
 MAX_ROWS = 1000
-ROW_PIXELS = 33
+ROW_PIXELS, LABEL_PIXELS = 33, 140
 
 
 def share_column(label: str) -> Any:
@@ -43,7 +43,13 @@ def documents(
     """`table` is indexed by the dataset's rows. `columns` are shown before its text."""
     shown = table.head(MAX_ROWS)[[*columns, "text"]]
     shown = shown.assign(text=shown.text.map(plain.shortened))
-    config = {**columns, "text": st.column_config.TextColumn("Text", width=1200)}
+    # A column of long label names must leave room for the text.
+    narrowed = {
+        name: st.column_config.TextColumn(title, width=LABEL_PIXELS)
+        for name, title in columns.items()
+        if isinstance(title, str) and shown[name].str.len().max() > LABEL_PIXELS / 8
+    }
+    config = {**columns, **narrowed, "text": st.column_config.TextColumn("Text", width=1200)}
     place = clicked_row(shown, key, column_config=config, height=height)
     count = f"{len(table):,} document{'' if len(table) == 1 else 's'}"
     plain.caption(

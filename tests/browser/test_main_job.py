@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 from tests.support import csv_text, toy_rows
-from textgraph_core import Workspace
+from textgraph_core import Request, Workspace, train
 
 PAGES = {
     "errors": "wrong of",
@@ -157,6 +157,47 @@ def test_typed_text_the_three_views_and_what_if(app, browser, address):
     app.press("Undo")
     app.press("Undo")
     assert app.edges() == 5
+
+
+def test_dragging_k(app, home):
+    run = train(
+        Workspace().dataset("sample-chinese"), Request(model="knn-sgc", settings={"epochs": 2})
+    )
+    Workspace(home).add_run(run)
+    app.open(f"?run={run.info.id}")
+    edges, places = app.edges(), app.boxes()
+    app.hold_slider_at(1)
+    expect(app.graph.locator(".slider-name")).to_have_text("k 1")
+    assert app.edges() < min(edges, len(places))
+    app.page.mouse.up()
+    expect(app.control("Retrain at k 1")).to_be_visible()
+    assert app.boxes() == places
+
+
+def test_editing_a_document_and_typing_in_the_other_language(app):
+    app.open("?reach=6")
+    app.press("Edit")
+    app.page.locator("textarea").fill("The striker scored in the cup final")
+    app.press("Apply")
+    expect(app.page.locator(".tg-verdict")).to_contain_text("sport")
+    expect(app.text("(edited)")).to_be_visible()
+    expect(app.text("Before")).to_be_visible()
+    app.type("Your own text", "央行宣布下调利率，股市大涨")
+    expect(app.page.locator(".tg-verdict")).to_contain_text("财经")
+
+
+def test_an_uploaded_vector_file_is_checked_and_then_used(app, look, tmp_path):
+    (tmp_path / "junk.txt").write_text("not a vector\n")
+    (tmp_path / "tiny.txt").write_text("the 1 0\nbank 0 1\n")
+    app.open("train?model=textlevel")
+    app.text("Advanced settings").click()
+    app.upload(tmp_path / "junk.txt")
+    expect(app.text("Line 1 of junk.txt")).to_be_visible()
+    app.upload(tmp_path / "tiny.txt")
+    expect(app.page.get_by_role("combobox", name="Word vectors")).to_have_value("tiny.txt")
+    look("form")
+    app.page.locator(".st-key-start_training button").click()
+    expect(app.text("Word vectors: tiny.txt")).to_be_visible()
 
 
 def test_a_missing_item_is_named_and_a_bag_of_words_has_no_slider(app):

@@ -143,3 +143,16 @@ def test_a_sweep_with_one_bad_value_queues_nothing(queue, toy):
     with pytest.raises(TextGraphError, match="from 1 to"):
         sweeps.queue_sweep(queue, toy.info.id, QUICK, "d", [2, 0], seeds=1)
     assert queue.jobs() == []
+
+
+def test_a_sweep_that_is_deleted_mid_run_leaves_no_run(queue, toy, monkeypatch):
+    sweep = sweeps.queue_sweep(queue, toy.info.id, QUICK, "d", [2, 3], seeds=1)
+    run_epoch = GradientSteps.run_epoch
+
+    def deleting(*arguments):
+        sweeps.delete_sweep(JobQueue(queue.workspace), sweep)
+        return run_epoch(*arguments)
+
+    monkeypatch.setattr(GradientSteps, "run_epoch", deleting)
+    worker.work(queue, idle_seconds=0)
+    assert (queue.jobs(), [run for run in queue.workspace.runs() if run.sweep]) == ([], [])

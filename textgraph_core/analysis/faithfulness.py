@@ -11,6 +11,7 @@ from textgraph_core.text.corpus import Corpus
 
 TOP_WORDS = 5
 DRAWS = 10
+STEADY = 0.02
 # Very long documents get fewer random draws, to stay within this many tokens.
 TOKEN_BUDGET = 20_000
 
@@ -18,17 +19,16 @@ TOKEN_BUDGET = 20_000
 @dataclass(frozen=True)
 class Check:
     words: int  # how many were removed
-    top_fall: float  # of the predicted label's probability
+    probability: float  # of the predicted label, with all words
+    top_fall: float
     random_fall: float  # the mean over several draws
 
     def describe(self) -> str:
-        top, random = (
-            f"{-100 * fall:+.0f}".replace("-0", "0").replace("+0", "0")
-            for fall in (self.top_fall, self.random_fall)
-        )
+        top, random = self.probability - self.top_fall, self.probability - self.random_fall
+        steady = " Many words say the same, so no few decide." if self.top_fall < STEADY else ""
         return (
-            f"Without the top {self.words} words: {top} points. Without {self.words} at "
-            f"random: {random}."
+            f"{self.probability:.0%} becomes {top:.0%} without the top {self.words} words, "
+            f"and {random:.0%} without {self.words} at random.{steady}"
         )
 
 
@@ -47,8 +47,6 @@ def check(
         [words[i] for i in rng.choice(len(words), count, replace=False)] for _ in range(draws)
     ]
     after = predictor.probabilities(corpus.variants([words[:count], *random]), edits)
-    falls = (
-        explanation.probabilities[explanation.label]
-        - after[:, predictor.labels.index(explanation.label)]
-    )
-    return Check(count, float(falls[0]), float(falls[1:].mean()))
+    before = explanation.probabilities[explanation.label]
+    falls = before - after[:, predictor.labels.index(explanation.label)]
+    return Check(count, before, float(falls[0]), float(falls[1:].mean()))

@@ -55,7 +55,7 @@ class LabelGraph:
         outside = self.counts.sum(axis=1, keepdims=True) - self.counts + LOG_ODDS_SMOOTHING
         log_odds = np.log(inside / inside.sum(axis=0)) - np.log(outside / outside.sum(axis=0))
         # A high score for a word that training saw once or twice says little about the label.
-        trained = (self.score - self.score.mean(axis=1, keepdims=True)) * np.log1p(self.counts)
+        trained = (self.score - np.sort(self.score, axis=1)[:, -2:-1]) * np.log1p(self.counts)
         return {"trained score": trained, "counts": log_odds * np.log1p(self.counts)}
 
     def telling_words(self, label: str, count: int, by: str = "trained score") -> list[str]:

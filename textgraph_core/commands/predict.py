@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
+from tqdm import tqdm
 
 from textgraph_core.analysis.labelling import (
     DEFAULT_THRESHOLD,
@@ -22,6 +23,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import replacing
 
+TEXTS_AT_ONCE = 2000
 WRITERS = {".csv": csv_bytes, ".xlsx": workbook_bytes}
 
 
@@ -33,7 +35,10 @@ def run(arguments: Namespace) -> Result:
         raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
     predictor = Workspace().open_run(arguments.run).predictor
     table, texts = _read(arguments)
-    predictions = predict_texts(predictor, texts)
+    starts = tqdm(range(0, len(texts) or 1, TEXTS_AT_ONCE), "Predicting", leave=False, delay=0.5)
+    predictions = pd.concat(
+        predict_texts(predictor, texts.iloc[at : at + TEXTS_AT_ONCE]) for at in starts
+    )
     if output:
         threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
         with replacing(output) as scratch:

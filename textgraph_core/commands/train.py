@@ -22,6 +22,9 @@ class BarMonitor(Monitor):
     def stage(self, text: str) -> None:
         self.bar.set_description(text)
 
+    def member(self, text: str) -> None:
+        self.bar.write(text, file=sys.stderr)
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.bar.write(text, file=sys.stderr)

@@ -4,7 +4,6 @@ import hashlib
 import re
 import unicodedata
 
-import numpy as np
 import pandas as pd
 
 TEST_SHARE = 0.2
@@ -56,9 +55,9 @@ def _held_out(keys: pd.Series, labels: pd.Series, share: float) -> pd.Index:
     texts = pairs.drop_duplicates("key")
     by_label = texts.groupby("label")
     wanted = by_label.size() * share
-    quotas = np.floor(wanted + 0.5)
+    quotas = (wanted + 0.5) // 1
     if quotas.sum() < wanted.sum() / 2:  # many small labels, each rounded to none: they take turns
-        so_far = np.floor(wanted.cumsum() + 1e-9)
+        so_far = (wanted.cumsum() + 1e-9) // 1
         quotas = so_far - so_far.shift(fill_value=0)
     quota = quotas[texts.label].to_numpy()
     return pd.Index(texts.key[(by_label.cumcount() < quota) & ~texts.key.isin(anchors)])

@@ -169,8 +169,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         # Eq. 21-24: λ · MSE(H_Y H_Yᵀ, I)
         identity = torch.eye(self.shape.labels, device=scores.device)
         penalty = self.settings.orthogonality * F.mse_loss(label_states @ label_states.T, identity)
-        # Not in the paper: a ridge penalty, where dropout alone lets rare words memorise their
-        # texts.
+        # Not in the paper: a ridge penalty, which keeps rare words from memorising their texts.
         penalty = penalty + self.ridge * scores.square().sum()
         # Eq. 18-19: logits = G H_W H_Yᵀ
         return Output(batch @ scores, penalty=penalty)

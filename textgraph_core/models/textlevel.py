@@ -137,11 +137,9 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
             np.where(table[found] == keys, found, SHARED), return_inverse=True
         )
         n = len(node_word)
-        # The paper sums the nodes plainly. TF-IDF weights keep long texts and common words in
-        # check.
-        readout = (
-            tfidf_weights(documents, graph) if self.settings.readout == "tfidf" else np.ones(n)
-        )
+        readout = np.ones(n, dtype=np.float32)
+        if self.settings.readout == "tfidf":  # ours: it keeps long texts and common words in check
+            readout = tfidf_weights(documents, graph).astype(np.float32)
         by_max = self.settings.combine == "max"
         share = 1 / np.bincount(receiver)[receiver]
         return TextLevelBatch(
@@ -166,15 +164,10 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
         document = batch.pool @ updated  # (B, d)
         # The authors' code has logits = W · ReLU(dropout(Σ r′)) + b. By default we standardise in
         # place of the ReLU.
-        hidden = (
-            document.relu()
-            if self.settings.readout == "sum"
-            else standardise(document, self.training)
-        )
-        hidden = dropout(hidden, self.settings.dropout, self.training)
-        return Output(
-            self.classify(hidden), document, trace=Trace([r, updated], e, received, updated)
-        )
+        plain = self.settings.readout == "sum"
+        hidden = document.relu() if plain else standardise(document, self.training)
+        logits = self.classify(dropout(hidden, self.settings.dropout, self.training))
+        return Output(logits, document, trace=Trace([r, updated], e, received, updated))
 
     def internals(self, batch: TextLevelBatch, output: Output) -> Internals:
         assert output.trace
@@ -184,9 +177,8 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
             messages = trace.weight[:, None] * trace.states[0][torch.as_tensor(batch.sender)]
             receiver = torch.as_tensor(batch.receiver)
             wins = (messages == trace.received[receiver]).float()
-            edges["won"] = (
-                wins / torch.zeros_like(trace.received).index_add_(0, receiver, wins)[receiver]
-            ).mean(dim=1)
+            winners = torch.zeros_like(trace.received).index_add_(0, receiver, wins)
+            edges["won"] = (wins / winners[receiver]).mean(dim=1)
         return Internals({"gate η": self._gates(batch)[:, 0]}, edges)
 
     def _edge_weights(self, batch: TextLevelBatch) -> Tensor:

@@ -13,6 +13,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run, read_info
 from textgraph_core.storage import replacing, visible_folders, write_record
+from textgraph_core.text.vector_files import check_vector_file
 
 
 class Workspace(DatasetStore):
@@ -66,10 +67,13 @@ class Workspace(DatasetStore):
         """The word-vector files that were uploaded or copied into the workspace: name to path."""
         return {path.name: str(path) for path in sorted((self.root / "vectors").glob("[!.]*"))}
 
-    def add_vector_file(self, name: str, content: bytes) -> None:
-        """Earlier runs name their file, so another one of the same name does not replace it."""
-        plain_name = re.sub(r"[^\w.-]", "_", name).lstrip(".")[-80:]
-        with replacing(
-            self.root / "vectors" / f"{zlib.crc32(content):08x}-{plain_name}"
-        ) as scratch:
+    def add_vector_file(self, name: str, content: bytes) -> str:
+        """Check and store a file of word vectors, and return the name that it has here."""
+        stored = re.sub(r"[^\w.-]", "_", name).lstrip(".")[-80:]
+        target = self.root / "vectors" / stored
+        if target.exists() and target.read_bytes() != content:  # earlier runs name that one
+            target = target.with_name(f"{zlib.crc32(content):08x}-{stored}")
+        with replacing(target) as scratch:
             scratch.write_bytes(content)
+            check_vector_file(scratch, name)
+        return target.name

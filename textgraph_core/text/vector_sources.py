@@ -1,6 +1,5 @@
 """The three sources of word vectors, and the default choice between them."""
 
-import gzip
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,7 +10,7 @@ from safetensors import safe_open
 from textgraph_core.arrays import Floats
 from textgraph_core.errors import TextGraphError
 from textgraph_core.text.statistics import neighbour_pmi, unit_rows
-from textgraph_core.text.tokens import normalise
+from textgraph_core.text.vector_files import file_vectors
 from textgraph_core.text.vectors import WordVectors
 from textgraph_core.text.vocabulary import Documents, Vocabulary
 
@@ -21,8 +20,6 @@ MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MINILM_WIDTH = 256
 CORPUS_WIDTH = 128
 MIN_COVERAGE = 0.9
-# Vector files list common words first. These are kept too, for words that training never saw.
-SPARE_FILE_WORDS = 30_000
 
 
 class HubUnreachableError(TextGraphError):
@@ -34,6 +31,8 @@ def choose_vectors(
 ) -> WordVectors:
     """Vectors from `source`: one of BUILT_IN, or the path of a GloVe or word2vec text file."""
     if source not in BUILT_IN:
+        if not Path(source).is_file():
+            raise TextGraphError(f"vectors must be {', '.join(BUILT_IN)} or a file, not {source}.")
         return file_vectors(Path(source), vocabulary)
     if source == "minilm":
         return minilm_vectors()
@@ -82,38 +81,6 @@ def corpus_vectors(train: Documents, vocabulary: Vocabulary) -> WordVectors:
     table = (basis @ rotation * squares.clip(min=0) ** 0.25)[:, ::-1]  # U √Σ, strongest first
     table[np.diff(pmi.indptr) == 0] = 0
     return WordVectors.pack("corpus", vocabulary.words[1:], unit_rows(table))
-
-
-def file_vectors(path: Path, vocabulary: Vocabulary) -> WordVectors:
-    """Read a GloVe or word2vec text file: a word and its numbers on each line."""
-    if not path.is_file():
-        raise TextGraphError(f"vectors must be {', '.join(BUILT_IN)} or a file; {path} is neither.")
-    wanted = set(vocabulary.words[1:])
-    rows: dict[str, Floats] = {}
-    width = 0
-    opener = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, start=1):
-            form, _, numbers = line.rstrip().partition(" ")
-            word = normalise(form)
-            is_header = number == 1 and form.isdigit() and numbers.isdigit()
-            unwanted = number > SPARE_FILE_WORDS and word not in wanted
-            if is_header or unwanted or not word or word in rows:
-                continue
-            values = numbers.split()
-            width = width or len(values)
-            if len(values) > width:  # a "word" with spaces in it, which no token can be
-                continue
-            try:
-                rows[word] = np.asarray_chkfinite(values, dtype=np.float32).reshape(max(width, 1))
-            except ValueError:
-                raise TextGraphError(
-                    f"Line {number} of {path.name} is not a word followed by its numbers. "
-                    "Word vectors must be in GloVe or word2vec text format."
-                ) from None
-    if not wanted & rows.keys():
-        raise TextGraphError(f"{path.name} has a vector for none of the training words.")
-    return WordVectors.pack(path.name, list(rows), np.stack(list(rows.values())))
 
 
 def _share(vocabulary: Vocabulary, chosen: list[bool]) -> float:

@@ -42,6 +42,7 @@ class Job(BaseModel):
     created: AwareDatetime = Field(default_factory=now)
     state: State = "queued"
     message: str = ""  # the current stage, or what went wrong
+    member: str = ""  # of an ensemble, which the history is about
     device: str = ""
     notes: list[str] = []
     history: list[Epoch] = []

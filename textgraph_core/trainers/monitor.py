@@ -16,6 +16,9 @@ class Monitor:
     def stage(self, text: str) -> None:
         """What is happening before or after the epochs."""
 
+    def member(self, text: str) -> None:
+        """Which member of an ensemble the reports after this one are about."""
+
     def note(self, text: str) -> None:
         """Something that the user should know at once. The run keeps it too."""
         if text not in self.notes:

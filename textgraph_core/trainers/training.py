@@ -80,9 +80,11 @@ def train(
             if name not in MODELS
             for member in _reused(name, dataset, workspace or Workspace())
         ]
-        for number, name in enumerate(name for name in names if name in MODELS):
+        new = [name for name in names if name in MODELS]
+        for number, name in enumerate(new):
             if fitted and monitor.should_stop():
                 break
+            monitor.member(f"{model_class(name).title}, member {number + 1} of {len(new)}")
             fitted.append(fit(name, settings.for_member(model_class(name).Settings), number))
         predictor = Ensemble([member.classifier for member in fitted])
     else:
@@ -92,7 +94,7 @@ def train(
         monitor.note("Stopped early by the user. The best epoch until then was kept.")
 
     monitor.stage("Scoring")
-    history = fitted[-1].history
+    history = fitted[0].history if len(fitted) == 1 else []  # an ensemble has no curve of its own
     info = RunInfo(
         id=run_id or new_id(request.model),
         name=request.name or default_name(request),
@@ -111,7 +113,10 @@ def train(
         notes=list(monitor.notes),
     )
     run = scored_run(info, predictor, dataset)
-    run.info.seconds = time.perf_counter() - started
+    # A resumed job's earlier epochs ran in another process.
+    run.info.seconds = max(
+        time.perf_counter() - started, sum(e.seconds for m in fitted for e in m.history)
+    )
     return run
 
 

@@ -38,6 +38,9 @@ class JobMonitor(Monitor):
         self.job.message = text
         self.queue.save(self.job)
 
+    def member(self, text: str) -> None:
+        self.job.member, self.job.history = text, []
+
     def note(self, text: str) -> None:
         super().note(text)
         self.job.notes = self.notes

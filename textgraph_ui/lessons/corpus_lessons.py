@@ -15,7 +15,7 @@ from textgraph_ui.lessons.context import RESERVE, Context, node_scene
 from textgraph_ui.views.graph_sizes import sizes_of
 from textgraph_ui.views.label_graph import graph_of
 
-MOST_WORDS, MOST_LABELS = 13, 8
+MOST_WORDS, MOST_LABELS = 13, 6
 NEAR_DOCUMENTS, SHARED_WORDS = 5, 9
 
 # (caption, the profile's column, how to print it, formula, meaning)

@@ -140,7 +140,7 @@ def worked_message(numbers: ForwardPass, node: int, largest: bool) -> str:
 def receptive_field_lesson(context: Context) -> None:
     numbers = context.forward()
     node, most = chosen_node(numbers), len(numbers.states) - 1
-    rounds = min(most if (chosen := state.get_number("rounds")) is None else chosen, most)
+    rounds = min(1 if (chosen := state.get_number("rounds")) is None else chosen, most)
     pull = receptive_field(context.classifier, context.sentence, node, rounds)
     scene = node_scene(numbers)
     for drawn, share in zip(scene.nodes, pull.tolist(), strict=True):

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from textgraph_core.data.samples import CHINESE, ENGLISH, SENTENCES, sample_for
+from textgraph_core.data.samples import ENGLISH, SENTENCES
 from textgraph_core.models import DEFAULT_MODEL, LABEL_GRAPH_MODEL, model_class
 from textgraph_core.runs.records import RunInfo
+from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.lessons import corpus_lessons, document_lessons
 from textgraph_ui.lessons.context import Context
-from textgraph_ui.selection import Selection
+from textgraph_ui.selection import Selection, follow_language
+
+USUAL_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,10 @@ class Lesson:
     to_try: str
     draw: Callable[[Context], None]
     model: str = DEFAULT_MODEL  # a model that suits it
+
+    @property
+    def need(self) -> str:
+        return f"a run of {model_class(self.model).title} or a model like it"
 
     def suits(self, run: RunInfo) -> bool:
         own, offered = model_class(self.model), model_class(run.model)
@@ -113,18 +120,9 @@ def current_lesson() -> Lesson:
 def sentence_input(selection: Selection) -> str:
     def typed(sentence: str) -> None:
         state.put(sentence=sentence.strip(), node=None)
-        # A sample in the other language would know none of the words.
-        if (
-            sentence.strip()
-            and selection.dataset_id in (ENGLISH, CHINESE)
-            and sample_for(sentence) != selection.dataset_id
-        ):
-            state.open_dataset(sample_for(sentence))
+        follow_language(selection, sentence)
 
-    sentence = state.get("sentence") or SENTENCES.get(
-        selection.dataset_id,
-        SENTENCES[sample_for(" ".join(selection.runs[0].labels) if selection.runs else "")],
-    )
+    sentence = state.get("sentence") or _usual_sentence(selection)
     st.text_input(
         "Your sentence",
         label_visibility="collapsed",
@@ -132,6 +130,15 @@ def sentence_input(selection: Selection) -> str:
         **widgets.controlled("sentence_widget", sentence, typed),
     )
     return sentence
+
+
+def _usual_sentence(selection: Selection) -> str:
+    """For the user's own data, the start of one of its documents."""
+    if selection.dataset_id in SENTENCES or not selection.has_documents:
+        return SENTENCES.get(selection.dataset_id, SENTENCES[ENGLISH])
+    openings = ((text, tokenize(text)[:USUAL_WORDS]) for text in selection.dataset.frame.text[:20])
+    text, tokens = max(openings, key=lambda opening: len({token.word for token in opening[1]}))
+    return " ".join(text[: tokens[-1].end].split()) if tokens else SENTENCES[ENGLISH]
 
 
 def lesson_switch() -> None:

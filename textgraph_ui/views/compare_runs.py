@@ -29,7 +29,7 @@ def show(selection: Selection) -> None:
     with left:
         _table(table, height)
     with right:
-        charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60), "intervals")
+        charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60, 130), "intervals")
     with widgets.row():
         plain.caption(
             f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. "

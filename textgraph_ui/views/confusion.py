@@ -115,9 +115,7 @@ def per_label_view(selection: Selection) -> None:
             "errors": "Errors",
             "precision": tables.share_column("Precision"),
             "recall": tables.share_column("Recall"),
-            "f1": st.column_config.ProgressColumn(
-                "F1", format="%.1f%%", min_value=0, max_value=100
-            ),
+            "f1": tables.share_column("F1"),
         }
         place = tables.clicked_row(metrics, "per_label", column_config=columns, height=HEIGHT)
         plain.caption("The weakest label first. Click one for its documents.")

@@ -17,7 +17,7 @@ from textgraph_core.text.tokens import written_forms
 from textgraph_ui import charts, plain, state, store, tables, widgets
 from textgraph_ui.colours import ACCENT, label_colours
 
-CHART_LABELS = 12
+CHART_LABELS = 10
 LENGTH_SAMPLE = 1000
 SKIPPED = "Skipped rows"
 
@@ -56,11 +56,9 @@ def label_chart(dataset: Dataset, height: int, clickable: bool = False) -> str |
     counts = dataset.frame.label[dataset.frame.label != ""].value_counts()
     if counts.empty:
         return None
-    shown = counts.head(min(CHART_LABELS, height // 24))
+    shown = counts.head(min(CHART_LABELS, height // 30))
     title = (
-        "Documents"
-        if len(shown) == len(counts)
-        else f"Documents, in the {len(shown)} largest of {len(counts)} labels"
+        "Documents" if len(shown) == len(counts) else f"The largest {len(shown)} of {len(counts)}"
     )
     point = charts.show(
         charts.label_bars(shown, colours_of(dataset), title),
@@ -166,7 +164,7 @@ def _documents(dataset: Dataset) -> None:
 
 def _actions(dataset: Dataset) -> None:
     workspace, info = Workspace(), dataset.info
-    with st.popover("Merge or exclude labels"):
+    with st.popover("Merge or exclude labels", key=f"edit_{info.id}"):
         labels = st.multiselect(
             "Labels", list(dataset.label_counts()), width=360, key=f"edited_labels_{info.id}"
         )
@@ -174,7 +172,7 @@ def _actions(dataset: Dataset) -> None:
         with widgets.row():
             merge, exclude = st.button("Merge"), st.button("Exclude")
         st.caption("Either makes a new version. This one stays as it is.")
-    with st.popover("More"):
+    with st.popover("More", key=f"more_{info.id}"):
         widgets.download(
             "Save as CSV",
             lambda: csv_bytes(dataset.frame[["text", "label", "split"]]),
@@ -191,7 +189,10 @@ def _actions(dataset: Dataset) -> None:
     if st.button("Train on it", type="primary"):
         state.go("train", training=None)
     if merge or exclude:
-        edited = merge_labels(dataset, labels, into) if merge else exclude_labels(dataset, labels)
-        workspace.add_dataset(edited)
-        state.open_dataset(edited.info.id)
-        st.rerun()
+        with plain.reporting():
+            edited = (
+                merge_labels(dataset, labels, into) if merge else exclude_labels(dataset, labels)
+            )
+            workspace.add_dataset(edited)
+            state.open_dataset(edited.info.id)
+            st.rerun()

@@ -17,7 +17,7 @@ from textgraph_core.models.base import Edits
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import state, store, tables, widgets
-from textgraph_ui.selection import Selection
+from textgraph_ui.selection import Selection, follow_language
 
 _UNDONE = ("doc", "text", "removed", "cut")
 FIRST_DOCUMENT_CHARACTERS = 190
@@ -38,8 +38,8 @@ class OpenDocument:
         return self.selection.run
 
     @property
-    def is_changed(self) -> bool:
-        return self.text != self.original or self.edits != Edits()
+    def is_edited(self) -> bool:
+        return self.text != self.original or bool(self.edits.removed or self.edits.cut)
 
     def explanation(self, run: Run | None = None) -> Explanation:
         """Under the selected run, or another one at its own window or k."""
@@ -57,12 +57,16 @@ def explained(run: Run, text: str, edits: Edits, given: str | None) -> Explanati
 
 
 def controls(selection: Selection) -> None:
+    def open_typed(text: str) -> None:
+        state.open_document(text=text)
+        follow_language(selection, text)
+
     typed = state.get("text") if state.get_number("doc") is None else ""
     st.text_input(
         "Your own text",
         placeholder="Type any text and press Enter",
         label_visibility="collapsed",
-        **widgets.controlled("typed", typed, lambda text: state.open_document(text=text)),
+        **widgets.controlled("typed", typed, open_typed),
     )
     if selection.has_documents:
         for icon, step, hint in (

@@ -29,15 +29,11 @@ def panel(opened: OpenDocument, scene: Scene | None) -> None:
         with st.container(border=True):
             st.html(_reasons(opened))
     with widgets.row(gap="xsmall"):
-        _text_editor(opened)
+        if st.button("Edit"):
+            _text_editor(opened)
         if scene:
             _downloads(opened, scene)
-        if (
-            opened.text != opened.original
-            or opened.edits.removed
-            or opened.edits.cut
-            or st.session_state.get("undo")
-        ):
+        if opened.is_edited or st.session_state.get("undo"):
             st.button("Undo", on_click=document_picker.undo)
     if not opened.selection.has_documents:
         empty_states.has_documents(opened.selection)
@@ -63,6 +59,7 @@ def _origin(opened: OpenDocument) -> Markup:
         return plain.small("Typed text")
     split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
     name = f"{str(split).capitalize()} document {opened.row}"
+    name += " (edited)" * opened.is_edited
     if opened.label is None:
         return plain.small(name)
     return plain.small(
@@ -72,12 +69,12 @@ def _origin(opened: OpenDocument) -> Markup:
 
 def _predictions(opened: OpenDocument) -> Markup:
     now, colours = opened.explanation(), opened.colours
-    if not opened.is_changed:
+    if not opened.is_edited and opened.edits.reach is None:
         return verdict(now, colours, opened.label) + _likeliest(now, colours)
     before = explained(opened.run, opened.original, NO_EDITS, opened.label)
     settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
     names = ["Now", "Before"]
-    if settings and reach is not None:
+    if settings and reach is not None and not opened.is_edited:
         trained = settings.reach(len(before.words))
         names = [f"{settings.reach_name} {reach}", f"trained, {trained}"]
     labels = dict.fromkeys(
@@ -141,7 +138,7 @@ def _reasons(opened: OpenDocument) -> Markup:
     elif len(found.words) == 1:
         parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
     if checked := _checked(opened.run, opened.text, opened.edits, opened.label):
-        parts.append(plain.small(f"Check. {checked.describe()}"))
+        parts.append(plain.small(f"Check: {checked.describe()}"))
     return plain.html('<div style="display:grid;gap:0.35rem">{}</div>', plain.joined(parts))
 
 
@@ -164,19 +161,18 @@ def _retrain_button(opened: OpenDocument) -> None:
         empty_states.start_training(opened.selection.dataset_id, request)
 
 
+@st.dialog("Edit the text", width="medium")
 def _text_editor(opened: OpenDocument) -> None:
-    def edited(text: str) -> None:
-        document_picker.change(text=text if text != opened.original or opened.row is None else None)
-
-    editor = st.popover("Edit", key="editor", on_change="rerun")
-    if editor.open:
-        with editor:
-            st.text_area(
-                "Edit the text, then click outside the box",
-                height=240,
-                width=520,
-                **widgets.controlled("edited", opened.text, edited),
-            )
+    with st.form("editor", border=False):
+        text = st.text_area("Text", opened.text, height=280, label_visibility="collapsed").strip()
+        if not st.form_submit_button("Apply", type="primary"):
+            return
+    if not text:
+        plain.notice("Leave at least one word.", "warning")
+        return
+    is_stored = text == opened.original and opened.row is not None
+    document_picker.change(text=None if is_stored else text)
+    st.rerun()
 
 
 def _downloads(opened: OpenDocument, scene: Scene) -> None:

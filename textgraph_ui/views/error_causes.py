@@ -89,10 +89,16 @@ def map_view(selection: Selection) -> None:
         traces, {"xaxis": hidden, "yaxis": hidden, "showlegend": len(traces) <= LEGEND_LABELS}
     )
     point = charts.show(figure, 520, "map", clickable=True)
+    everything = len(predictions_of(selection.run, selection.dataset))
+    which = f"{len(points):,} held-out documents"
+    if len(points) < everything:
+        which = (
+            f"{len(points):,} of {everything:,} documents, with errors chosen first "
+            f"({points.wrong.sum():,})"
+        )
     plain.caption(
-        f"{len(points):,} held-out documents, placed by t-SNE of the model's own vectors and "
-        "coloured by label. "
-        "A cross is an error. Click a point for its graph."
+        f"{which}, placed by t-SNE and coloured by label. A cross is an error. Click a point "
+        "for its graph."
     )
     if point:
         state.open_document(int(point["customdata"][0]))

@@ -17,8 +17,12 @@ def show(selection: Selection) -> None:
     active = [job.id for job in jobs if job.state in ("queued", "running")]
     if active:
         st.fragment(_watch, run_every=REFRESH_SECONDS)(active)
+    stored = {info.id for info in store.queue().workspace.datasets()}
     for job in jobs:
-        if job.id not in active:
+        # A job whose dataset is gone has no page of its own, so it shows on every one.
+        if job.id not in active and (
+            job.dataset == selection.dataset_id or job.dataset not in stored
+        ):
             _broken(job)
     wanted = state.get("job")
     latest = next(
@@ -109,6 +113,7 @@ def _running(job: Job) -> None:
                 f"Epoch {min(len(job.history) + 1, job.planned_epochs)} of "
                 f"{job.planned_epochs}{left}"
             )
+        status = f"{job.member} · {status}" if job.member else status
         st.progress(len(job.history) / max(job.planned_epochs, 1), status)
         charts.learning_curves(job.history, job.planned_epochs, "running")
         if job.device:

@@ -15,7 +15,7 @@ from textgraph_ui.selection import Selection
 from textgraph_ui.views import document_picker
 
 MODEL = LABEL_GRAPH_MODEL
-MOST_LABELS = 8
+MOST_LABELS, USUAL_LABELS = 8, 6
 CONTEXT_CHARACTERS = 45
 
 
@@ -84,16 +84,14 @@ def _telling_scene(selection: Selection, graph: LabelGraph) -> Scene:
                 for part in state.get("labels").split(",")
                 if part.isdecimal() and int(part) < len(labels)
             ]
-            places = list(dict.fromkeys(places))[:most] or sorted(
-                (-graph.counts.sum(axis=0)).argsort()[:6].tolist()
-            )
-            st.multiselect(
+            places = list(dict.fromkeys(places))[:most] or _usual_labels(selection, graph)
+            st.popover(f"{len(places)} of {len(labels)} labels").multiselect(
                 "Labels",
                 range(len(labels)),
                 format_func=labels.__getitem__,
                 max_selections=most,
+                width=520,
                 label_visibility="collapsed",
-                wrap=False,
                 **widgets.controlled(
                     "labels_widget", places, lambda new: state.put(labels=",".join(map(str, new)))
                 ),
@@ -110,6 +108,13 @@ def _telling_scene(selection: Selection, graph: LabelGraph) -> Scene:
         )
     k = min(state.get_number("top") or (3 if state.presenting() else 6), MOST_K)
     return telling_scene(graph, labels, selection.colours, k, by, word_edges)
+
+
+def _usual_labels(selection: Selection, graph: LabelGraph) -> list[int]:
+    """The largest labels, of which no two share a colour."""
+    largest_first = (-graph.counts.sum(axis=0)).argsort().tolist()
+    by_colour = {selection.colours[graph.labels[place]]: place for place in reversed(largest_first)}
+    return sorted(sorted(by_colour.values(), key=largest_first.index)[:USUAL_LABELS])
 
 
 def _document_scene(selection: Selection, graph: LabelGraph) -> Scene:

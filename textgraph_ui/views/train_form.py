@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textgraph_core.models import DEFAULT_MODEL, MODELS, model_class
 from textgraph_core.runs.records import Request, Value
@@ -30,24 +31,30 @@ def pick_model(name: str, models: Sequence[str] = tuple(MODELS), **layout: Any) 
     return widgets.select("Model", name, captions, **layout)
 
 
-def show(selection: Selection) -> None:
+def show(selection: Selection, beside: DeltaGenerator) -> None:
+    """The advanced settings go `beside` the form, where there is room for them."""
     selection.dataset.trainable_labels()
     model = pick_model("model")
     kind = model_class(model)
     st.caption(kind.summary)
-    basic, start, advanced = widgets.row(), st.container(), st.expander("Advanced settings")
+    basic, start, advanced = widgets.row(), st.container(), beside.expander("Advanced settings")
     paper = bool(kind.Settings.PAPER) and advanced.toggle(
         "Start from the source's own recipe", key=f"paper {model}"
     )
     defaults = vars(kind.Settings.create({}, paper=paper))
     values: dict[str, Value] = {}
+    grid = advanced.container(horizontal=True, vertical_alignment="bottom")
     for name, option in sorted(
         kind.Settings.options().items(), key=lambda item: item[1].only_with is not None
     ):
         if option.only_with is None or values[option.only_with[0]] == option.only_with[1]:
-            with basic if option.basic else advanced:
+            with (
+                basic
+                if option.basic
+                else grid.container(width=400 if name in ("vectors", "members") else 190)
+            ):
                 values[name] = _field(selection, option, defaults[name], f"{model} {paper} {name}")
-    with advanced:
+    with grid.container(horizontal=True, width=395):
         seed = st.number_input("Seed", 0, 2**31, 0, key="seed", persist_state="session")
         device = st.selectbox("Device", DEVICES, key="device", persist_state="session")
 
@@ -90,8 +97,11 @@ def _field(selection: Selection, option: Option, default: Any, key: str) -> Valu
     low, high = map(type(default), option.bounds)
     if isinstance(default, float):
         common |= {"format": "%g", "step": default / 2 or 0.1}
-    value: Value = st.number_input(label, low, high, default, **common)
-    return value
+    # The value that stands for "choose from the data" is shown as an empty field.
+    automatic = low if f"{low:g} chooses" in option.meaning else None
+    shown = None if default == automatic else default
+    value: Value | None = st.number_input(label, low, high, shown, placeholder="auto", **common)
+    return default if value is None else value
 
 
 def _vectors(option: Option, common: dict[str, Any]) -> str:
@@ -99,8 +109,9 @@ def _vectors(option: Option, common: dict[str, Any]) -> str:
     workspace, box = Workspace(), st.container()
     file = st.file_uploader("Add a GloVe or word2vec text file", key="vector_upload")
     if file and st.session_state.get("vectors_stored") != file.file_id:
-        workspace.add_vector_file(file.name, file.getvalue())
-        st.session_state["vectors_stored"] = file.file_id
+        with plain.reporting():
+            st.session_state[common["key"]] = workspace.add_vector_file(file.name, file.getvalue())
+            st.session_state["vectors_stored"] = file.file_id
     sources = {
         name: name for name in (*BUILT_IN, "random") if name in option.meaning
     } | workspace.vector_files()

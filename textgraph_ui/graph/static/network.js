@@ -23,6 +23,7 @@ export class NetworkView {
       else if (edges.length) panel.selectEdge(this.edges.get(edges[0]).from, this.edges.get(edges[0]).to);
       else if (panel.selected || panel.selectedEdge) panel.selectNode(null);
     });
+    container.onmouseleave = () => container.querySelector(".vis-tooltip")?.style.setProperty("visibility", "hidden");
     this.network.on("dragEnd", ({ nodes: [id] }) => {
       if (id !== undefined) Object.assign(this.placement.boxes.get(id), this.network.getPosition(id));
     });
@@ -45,7 +46,7 @@ export class NetworkView {
     const { selected, selectedEdge } = this.panel;
     const inFocus = (edge) => (selectedEdge ? selectedEdge.includes(edge.a) && selectedEdge.includes(edge.b) : edge.a === selected || edge.b === selected);
     const near = new Set([selected, ...edges.filter(inFocus).flatMap((edge) => [edge.a, edge.b])]);
-    const focusing = drawn.has(selected) || near.size > 1;
+    const focusing = near.size > 1;
     const crowding = Math.min(1.6, Math.sqrt(70 / Math.max(edges.length, 1)));
     this.sync("nodes", nodes.map((node) => this.nodeStyle(node, size, focusing && !near.has(node.id))));
     this.sync("edges", edges.map((edge) => this.edgeStyle(edge, focusing ? inFocus(edge) : undefined, crowding)));
@@ -79,7 +80,7 @@ export class NetworkView {
     const solid = node.kind !== "word";
     const chosen = node.id === this.panel.selected;
     const fill = node.removed ? paper : mix(paper, node.colour ?? ink, solid ? 1 : 0.04 + 0.55 * node.strength);
-    const fade = (colour) => (dimmed || node.removed ? mix(paper, colour, 0.4) : colour);
+    const fade = (colour) => (dimmed || node.removed ? mix(paper, colour, 0.55) : colour);
     const { x, y } = this.placement.boxes.get(node.id);
     return {
       id: node.id, x, y,
@@ -97,7 +98,7 @@ export class NetworkView {
     const { ink, accent, line } = this.panel.theme;
     const fresh = this.panel.isNew(edge.level);
     const usual = fresh ? 0.8 * crowding : Math.max(0.25 * line * crowding, edge.colour ? 0.3 + 0.6 * edge.strength : 0);
-    const opacity = focus === undefined ? usual : focus ? 0.9 : 0.06;
+    const opacity = focus === undefined ? usual : focus ? 0.9 : 0.12;
     return {
       id: JSON.stringify([edge.a, edge.b]), from: edge.a, to: edge.b,
       title: edge.title || undefined,
