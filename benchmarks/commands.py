@@ -40,7 +40,7 @@ def measure(home: Path, *arguments: object) -> tuple[float, float]:
 
 
 def row(title: str, goal: str, measured: tuple[float, float]) -> Row:
-    return [title, f"{measured[0]:.1f} s", f"{measured[1]:.2f} GB", goal]
+    return [title, f"{measured[0]:.2f} s", f"{measured[1]:.2f} GB", goal]
 
 
 def everyday(home: Path, files: dict[str, Path]) -> Iterator[Row]:
@@ -118,7 +118,7 @@ def from_python(r8: pd.DataFrame) -> Iterator[Row]:
         yield [
             f"`{model}`",
             *(
-                f"{1000 * min(repeat(f'estimator.{call}', number=1, globals=names)):.0f} ms"
+                f"{1000 * min(repeat(f'estimator.{call}', number=1, globals=names)):.1f} ms"
                 for call in calls
             ),
         ]

@@ -224,3 +224,10 @@ def test_the_choice_of_device_and_its_reason(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "get_device_name", lambda: "Test GPU")
     assert devices.choose_device("auto", failing).name == "cuda"
+
+
+def test_batches_that_are_rebuilt_each_epoch_train_the_same(toy, trained, monkeypatch):
+    expected = trained("texting").probabilities
+    monkeypatch.setattr("textgraph_core.trainers.steps.KEPT_TOKENS", 0)
+    run = train(toy, Request(model="texting", settings={"epochs": 8}, device="cpu"))
+    np.testing.assert_allclose(run.probabilities, expected, atol=1e-3)

@@ -1,11 +1,13 @@
 """The k-nearest-neighbour graph over a document's distinct words."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from math import isqrt
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from textgraph_core.arrays import Floats, Ints, offsets_of
 from textgraph_core.builders.graph import Edges, Nodes
@@ -16,6 +18,8 @@ PASSAGE_TOKENS = 5
 BLOCK_WORDS = 512
 # Cosines are compared at this resolution, so that rounding noise never decides between equals.
 RESOLUTION = 1e-5
+
+_thread_pools = cache(ThreadpoolController)
 
 
 def automatic_k(words: int) -> int:
@@ -40,7 +44,10 @@ def knn_edges(documents: Documents, nodes: Nodes, k: int, similarity: str) -> Ed
             idf = documents.idf[nodes.word[first:last]]
             profiles = _passage_profiles(nodes.of_token[start:end] - first, idf)
         neighbours = min(k or automatic_k(size), size - 1)
-        parts += _nearest(profiles, neighbours, first)
+        # NumPy's threads gain nothing on products this small, and would fight torch's for the
+        # cores.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            parts += _nearest(profiles, neighbours, first)
     return Edges.join(parts).simplified()
 
 

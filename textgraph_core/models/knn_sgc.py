@@ -3,7 +3,7 @@
 n nodes, one per distinct word; B documents; d = `width`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -63,10 +63,11 @@ class KnnSGC(GraphModel[KnnSGCSettings, KnnSGCBatch]):
         receiver, sender, similarity = with_loops(graph, looped)
         degree = np.bincount(receiver)[receiver]
         batch = graph_batch(documents, graph, receiver, sender, np.ones(n))
+        weighted = with_adjacency(batch, similarity / np.sqrt(degree))
         return KnnSGCBatch(
-            **vars(with_adjacency(batch, similarity / np.sqrt(degree))),
+            **vars(weighted),
             tfidf=float_tensor(tfidf_weights(documents, graph))[:, None],
-            neighbour_mean=SparseMatrix.of(receiver, sender, (n, n), 1 / degree),
+            neighbour_mean=replace(weighted.adjacency, weight=float_tensor(1 / degree)),
         )
 
     def forward(self, batch: KnnSGCBatch) -> Output:

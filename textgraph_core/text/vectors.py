@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Floats, Ints, offsets_of
-from textgraph_core.text.statistics import unit_rows
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,10 @@ class WordVectors:
         parts = sparse.csr_array(
             (self.scales[used][columns], columns, starts), (len(rows), len(used))
         )
-        return unit_rows(parts @ self.table[used].astype(np.float32))
+        vectors = parts @ self.table[used].astype(np.float32)
+        # In place, as a large corpus's vectors take hundreds of megabytes.
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
+        return vectors
 
     def rows_of(self, words: Sequence[str]) -> list[list[int]]:
         """The table rows that make up each word; none if it is not covered."""

@@ -7,13 +7,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph_core.models.base import AnyModel, TrainingData
+from textgraph_core.models.base import AnyModel, Batch, TrainingData
 from textgraph_core.models.layers.elementwise import dropout
+from textgraph_core.models.layers.linear import NodeLinear
 from textgraph_core.trainers.devices import move
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
 
 WARM_UP = 0.05  # the share of all steps over which the step size rises
+# On a CPU, batches beyond this many tokens are built anew each epoch: slower, but in bounded
+# memory.
+KEPT_TOKENS = 800_000
 
 
 class GradientSteps:
@@ -26,9 +30,14 @@ class GradientSteps:
         settings, size = model.settings, len(data.documents)
         order = np.random.default_rng(seed).permutation(size)
         parts = np.array_split(order, -(-size // model.batch_size(size)))
-        self.batches = move([model.batch(data.documents.take(rows)) for rows in parts], device)
+        self.documents, self.parts = data.documents, parts
+        tokens = np.cumsum([data.documents.lengths[rows].sum() for rows in parts])
+        kept = len(parts) if device != "cpu" else 1 + int((tokens <= KEPT_TOKENS).sum())
+        self.batches = move([self._build(number) for number in range(len(parts))[:kept]], device)
         self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
-        move(model, device)
+        for layer in move(model, device).modules():
+            if isinstance(layer, NodeLinear):
+                layer.as_convolution = len(parts) <= min(kept, NodeLinear.MOST_SHAPES)
         row_rate = getattr(model, "word_rate", 0.0) or settings.learning_rate
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
@@ -42,19 +51,18 @@ class GradientSteps:
         torch.manual_seed(int(rng.integers(2**62)))
         self.model.train()
         losses = []
-        for step, number in enumerate(rng.permutation(len(self.batches))):
+        for step, number in enumerate(rng.permutation(len(self.parts))):
             loss = self.loss(number)
             loss.backward()
-            self.optimiser.step(
-                self._scale((epoch + (step + 0.5) / len(self.batches)) / self.epochs)
-            )
+            self.optimiser.step(self._scale((epoch + (step + 0.5) / len(self.parts)) / self.epochs))
             losses.append(loss.detach())
             if interrupted():
                 break
         return float(torch.stack(losses).mean())  # the epoch's only copy back to the host
 
     def loss(self, number: int) -> Tensor:
-        batch, targets = self.batches[number], self.targets[number]
+        batch = self.batches[number] if number < len(self.batches) else self._build(number)
+        targets = self.targets[number]
         if rate := self.model.settings.word_dropout:
             batch = replace(
                 batch,
@@ -65,6 +73,9 @@ class GradientSteps:
         output = self.model(batch)
         total: Tensor = self.criterion(output.logits, targets) + output.penalty
         return total
+
+    def _build(self, number: int) -> Batch:
+        return self.model.batch(self.documents.take(self.parts[number]))
 
     def _scale(self, progress: float) -> float:
         if self.model.settings.schedule == "constant":
