@@ -1,6 +1,8 @@
 import io
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -123,7 +125,6 @@ def test_an_import_writes_nowhere_else_and_runs_nothing(workspace, run, tmp_path
 @pytest.mark.parametrize("sample", NAMES)
 @pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "tfidf"])
 def test_shipped_runs_still_give_their_stored_predictions(workspace, sample, model):
-    """These folders are in the stored format, so this also guards users' saved runs."""
     run, dataset = workspace.run(f"{sample}-{model}"), workspace.dataset(sample)
     assert run.info.dataset.hash == dataset.info.hash == load_dataset(sample_file(sample)).info.hash
     texts = dataset.frame.text[run.probabilities.index].tolist()
@@ -138,3 +139,18 @@ def test_r8_ships_without_documents_and_all_of_it_is_small(workspace):
         ) == ["crude"]
     assert not workspace.has("dataset", "r8")
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) < 40e6
+
+
+@pytest.mark.parametrize(
+    "archive", sorted(Path(__file__).parent.glob("format-*.zip")), ids=lambda path: path.stem
+)
+def test_a_workspace_of_each_released_format_opens_whole(workspace, archive):
+    """These archives are never rebuilt. A change that breaks one needs a migration."""
+    shutil.unpack_archive(archive, workspace.root)
+    runs = [workspace.run(folder.name) for folder in (workspace.root / "runs").iterdir()]
+    dataset = workspace.dataset(runs[0].info.dataset.id)
+    assert (len(runs), len(dataset.frame), len(dataset.skipped)) == (9, 31, 1)
+    assert (dataset.frame.label != dataset.frame.original).sum() == 1
+    for run in runs:
+        texts = dataset.frame.text[run.probabilities.index].tolist()
+        np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)

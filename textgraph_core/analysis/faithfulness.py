@@ -25,7 +25,7 @@ class Check:
 
     def describe(self) -> str:
         top, random = self.probability - self.top_fall, self.probability - self.random_fall
-        steady = " Many words say the same, so no few decide." if self.top_fall < STEADY else ""
+        steady = " No few words decide this one." if self.top_fall < STEADY else ""
         return (
             f"{self.probability:.0%} becomes {top:.0%} without the top {self.words} words, "
             f"and {random:.0%} without {self.words} at random.{steady}"
