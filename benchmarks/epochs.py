@@ -29,17 +29,17 @@ def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
     model.prepare(data)
     on_host = GradientSteps(model, data, "cpu", seed=0, epochs=100)
     peer: nn.Module
-    batches: list[Any]
+    batches: list[Any] = on_host.batches
     if name == "pdgcn":
         peer, batches = (
             peers.DensePDGCN(model),
-            [peers.as_sparse_tensor(b.entries).to(device) for b in on_host.batches],
+            [peers.as_sparse_tensor(b.entries).to(device) for b in batches],
         )
     elif name == "textgcn":
         peer, batches = peers.TextGCNPeer(model, on_host.batches[0]), [None]
     else:
         peer = peers.PEERS[name](model, data.documents)
-        batches = [peers.as_data(batch, data.documents).to(device) for batch in on_host.batches]
+        batches = [peers.as_data(batch, data.documents).to(device) for batch in batches]
     ours = on_host if device == "cpu" else GradientSteps(model, data, device, seed=0, epochs=100)
     optimiser = torch.optim.AdamW(
         [p for p in peer.to(device).parameters() if p.requires_grad], fused=True
