@@ -103,6 +103,31 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
         ]
 
 
+def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
+    app.open(f"?run={run_id}&doc={dataset.frame.text.str.split().str.len().idxmax()}")
+    actions = (
+        lambda: app.click_node(next(iter(app.boxes()))),
+        lambda: app.control("Remove this word").click(),
+    )
+    yield spread(
+        "Word click or what-if; 20NG's longest post",
+        [answer_ms(app, act) for act in actions],
+        "300 ms",
+    )
+    for page, views in (
+        ("Errors", ("Causes", "Map", "Doubtful labels", "Training")),
+        ("Compare", ("Graph sizes",)),
+    ):
+        app.go(page)
+        for view in views:
+            yield [
+                f"First visit to the view {view}; 20NG",
+                f"{answer_ms(app, app.control(view).click) / 1000:.1f} s",
+                "",
+                "",
+            ]
+
+
 def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> Iterator[Row]:
     workspace, runs = Workspace(home), {}
     for name, dataset in datasets.items():
@@ -131,6 +156,8 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
                 answer_ms(app, partial(app.click_point, points.nth(place))) for place in (1, 5, 9)
             ]
             yield spread(f"Confusion-matrix click; {name}", clicks, "1 s")
+
+        yield from heavy_views(app, datasets["20NG"], runs["20NG"].info.id)
 
         app.open("data?data=upload")
         started = time.perf_counter()

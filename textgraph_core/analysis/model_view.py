@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import compress
 from statistics import fmean
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from textgraph_core.analysis.word_graph import WordGraph
+from textgraph_core.arrays import Ints
 from textgraph_core.builders.document import GraphSettings
 from textgraph_core.builders.graph import Edges
 from textgraph_core.models.base import NO_EDITS, Edits
@@ -46,7 +47,7 @@ def widest_graph(classifier: Classifier, text: str, edits: Edits, widest: int) -
     """The graph at reach `widest`, whose edges' levels give it at every narrower reach too."""
     graph = word_graph(classifier, text, replace(edits, reach=widest))
     model = classifier.model
-    if isinstance(model, GraphModel) and model.settings.edges == "real":
+    if isinstance(model, GraphModel) and model.settings.edges == "real" and not model.BY_POSITION:
         # A word that is one node still stands at several places in the text, each with its arcs.
         spread_out = model.graph(
             classifier.encode([text], edits), replace(edits, reach=widest), True
@@ -62,23 +63,20 @@ def internals(classifier: Classifier, text: str, edits: Edits, words: set[str]) 
     documents = classifier.encode([text], edits)
     batch = classifier.model.batch(documents, edits)
     found = classifier.model.internals(batch, classifier.model(batch))
-    node = [documents.words[place] for place in batch.node_word]
-    pairs = [
-        (node[a], node[b])
-        for a, b in zip(batch.sender.tolist(), batch.receiver.tolist(), strict=True)
-    ]
+    names = np.array(documents.words, dtype=object)[batch.node_word]
+    wanted = np.array([word in words for word in documents.words], dtype=bool)[batch.node_word]
+    nodes, edges = np.flatnonzero(wanted), np.flatnonzero(wanted[batch.receiver])
+    pairs = list(zip(names[batch.sender[edges]], names[batch.receiver[edges]], strict=True))
     return WordInternals(
-        _means(node, [word in words for word in node], found.nodes),
-        _means(pairs, [receiver in words for _, receiver in pairs], found.edges),
+        _means(list(names[nodes]), nodes, found.nodes), _means(pairs, edges, found.edges)
     )
 
 
-def _means(
-    keys: list[K], wanted: list[bool], values: Mapping[str, Tensor]
-) -> dict[K, dict[str, float]]:
+def _means(keys: list[K], places: Ints, values: Mapping[str, Tensor]) -> dict[K, dict[str, float]]:
+    """The mean of each of `values` over the `places` that have the same key."""
     groups: defaultdict[K, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for name, tensor in values.items():
-        for key, value in compress(zip(keys, tensor.tolist(), strict=True), wanted):
+        for key, value in zip(keys, tensor.numpy()[places].tolist(), strict=True):
             groups[key][name].append(value)
     return {
         key: {name: fmean(parts) for name, parts in named.items()} for key, named in groups.items()

@@ -12,7 +12,6 @@ from textgraph_ui.graph import component
 from textgraph_ui.graph.layout import arrange
 from textgraph_ui.graph.scene import Edge, Node, Scene
 from textgraph_ui.lessons.context import RESERVE, Context, node_scene
-from textgraph_ui.views.graph_sizes import sizes_of
 from textgraph_ui.views.label_graph import graph_of
 
 MOST_WORDS, MOST_LABELS = 13, 6
@@ -106,12 +105,12 @@ def corpus_or_document(context: Context) -> None:
     numbers = context.forward()
     if not empty_states.has_documents(context.selection):
         return
-    sizes = sizes_of(context.selection.dataset)
+    index = store.training_index(context.selection.dataset)
     left, right = st.columns(2)
     with left:
         plain.caption(
-            f"A corner of the corpus graph, which has {sizes.nodes.iloc[0]:,} nodes and "
-            f"{sizes.stored.iloc[0]:,} entries."
+            f"A corner of the graph of all {len(index.rows):,} training texts and "
+            f"{len(index.vocabulary) - 1:,} words."
         )
         component.draw(_corpus_corner(context), "corpus_graph", reserve=RESERVE + 30)
     with right:
