@@ -97,16 +97,17 @@ class WindowGCNPeer(Peer):
     def __init__(self, ours: AnyModel, documents: Documents) -> None:
         super().__init__(ours, documents)
         self.first = GCNConv(self.settings.width, self.settings.width, normalize=False)
-        self.second = GCNConv(self.settings.width, ours.shape.labels, normalize=False)
+        self.second = SimpleConv()
 
     def forward(self, data: Data) -> tuple[Tensor, Tensor]:
         h = self.first(self.embed(data), data.edge_index, data.edge_weight).relu()
-        logits = self.second(F.dropout(h, self.settings.dropout), data.edge_index, data.edge_weight)
+        spread = self.second(F.dropout(h, self.settings.dropout), data.edge_index, data.edge_weight)
         one, other = data.edge_index[:, data.edge_index[0] < data.edge_index[1]]
         roughness = (
             h.index_select(0, one) - h.index_select(0, other)
         ).square().sum() / data.documents
-        return self.pool(logits, data), self.settings.smoothness * roughness
+        document = F.layer_norm(self.pool(spread, data), h.shape[1:])
+        return self.classify(document), self.settings.smoothness * roughness
 
 
 class KnnSGCPeer(Peer):

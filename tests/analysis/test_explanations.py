@@ -36,7 +36,7 @@ def test_pdgcn_scores_sum_to_the_logits(trained):
 
 
 def test_an_edges_score_is_the_slope_of_the_lead(trained):
-    classifier = trained("window-gcn").predictor
+    classifier = trained("window-gcn", readout="mean").predictor
     found, documents = explain(classifier, TEXT, given="sky"), classifier.encode([TEXT])
     batch, pair = classifier.model.batch(documents), next(iter(found.edges))
     words = np.array(documents.words)[batch.node_word]

@@ -122,6 +122,9 @@ def window_gcn(model, words):
     adjacency = near(words, 3) if len(words) > 1 else torch.ones(1, 1)
     h = (symmetric(adjacency) @ model.first(embed(model, words))).relu()
     logits = (symmetric(adjacency) @ h @ model.second.weight.T).mean(dim=0) + model.second.bias
+    if model.settings.readout == "tfidf":
+        shares = tensor([tfidf(words)[word] / words.count(word) for word in words])
+        logits = model.second(F.layer_norm(shares @ symmetric(adjacency) @ h, h.shape[1:]))
     laplacian = torch.diag(adjacency.sum(dim=1)) - adjacency
     return logits, model.settings.smoothness * torch.trace(h.T @ laplacian @ h) / len(TEXTS)
 
@@ -207,6 +210,7 @@ CASES = [
     ("textlevel", textlevel, False, {"combine": "mean"}),
     ("texting", texting, False, {}),
     ("texting", texting, True, {}),
+    ("window-gcn", window_gcn, False, {}),
     ("window-gcn", window_gcn, True, {}),
     ("knn-sgc", knn_sgc, False, {"k": 2}),
     ("knn-sgc", knn_sgc, True, {"k": 2}),

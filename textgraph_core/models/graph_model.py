@@ -154,6 +154,15 @@ def with_adjacency(batch: GraphBatch, weight: Floats) -> AdjacencyBatch:
     return AdjacencyBatch(**vars(batch), adjacency=adjacency)
 
 
+def readout_option() -> str:
+    meaning = "Sum the nodes by TF-IDF weight and standardise, or average them."
+    return option("tfidf", meaning, choices=("tfidf", "mean"))
+
+
+def readout_weights(readout: str, documents: Documents, graph: Graph) -> Floats:
+    return tfidf_weights(documents, graph) if readout == "tfidf" else mean_weights(graph)
+
+
 def mean_weights(graph: Graph) -> Floats:
     """(n,) readout weights that average each document's nodes."""
     return 1 / np.bincount(graph.nodes.document)[graph.nodes.document]

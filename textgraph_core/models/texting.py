@@ -17,9 +17,9 @@ from textgraph_core.models.graph_model import (
     GraphModelSettings,
     graph_batch,
     max_pool,
-    mean_weights,
     normalised,
-    tfidf_weights,
+    readout_option,
+    readout_weights,
     with_adjacency,
 )
 from textgraph_core.models.layers.elementwise import dropout, standardise, tanh
@@ -42,11 +42,7 @@ class TextINGSettings(GraphModelSettings):
     vector_dropout: float = 0.3
     loss: str = "auto"
     steps: int = option(2, "Rounds of message passing.", bounds=(1, 8))
-    readout: str = option(
-        "tfidf",
-        "Sum the nodes by TF-IDF weight and standardise, or average them.",
-        choices=("tfidf", "mean"),
-    )
+    readout: str = readout_option()
     gentle_start: bool = option(True, "Start with nodes that mostly keep their own state.")
 
 
@@ -77,8 +73,7 @@ class TextING(GraphModel[TextINGSettings, AdjacencyBatch]):
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> AdjacencyBatch:
         graph = self.graph(documents, edits)
         receiver, sender, _ = graph.directed()
-        by_tfidf = self.settings.readout == "tfidf"
-        readout = tfidf_weights(documents, graph) if by_tfidf else mean_weights(graph)
+        readout = readout_weights(self.settings.readout, documents, graph)
         batch = graph_batch(documents, graph, receiver, sender, readout)
         return with_adjacency(batch, normalised(receiver, sender))
 

@@ -17,12 +17,13 @@ from textgraph_core.models.graph_model import (
     GraphModelSettings,
     graph_batch,
     lone_nodes,
-    mean_weights,
     normalised,
+    readout_option,
+    readout_weights,
     with_adjacency,
     with_loops,
 )
-from textgraph_core.models.layers.elementwise import dropout
+from textgraph_core.models.layers.elementwise import dropout, standardise
 from textgraph_core.models.layers.sparse import float_tensor
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import Documents
@@ -33,6 +34,7 @@ class WindowGCNSettings(GraphModelSettings):
     # The post's λ of 0.1 is left out: on the true trace, it flattens every state to zero.
     PAPER: ClassVar = {
         **PLAIN_GRAPH_TRAINING,
+        "readout": "mean",
         "learning_rate": 0.005,
         "word_learning_rate": 0.0005,
     }
@@ -40,6 +42,7 @@ class WindowGCNSettings(GraphModelSettings):
     learning_rate: float = 0.006
     dropout: float = 0.2
     word_dropout: float = 0.1
+    readout: str = readout_option()
     smoothness: float = option(1e-4, "λ, the weight of the Laplacian penalty.", bounds=(0, 10))
 
 
@@ -51,14 +54,12 @@ class WindowGCNBatch(AdjacencyBatch):
 class WindowGCN(GraphModel[WindowGCNSettings, WindowGCNBatch]):
     title = "Window-GCN"
     source = "the TextLevelGNN blog's model"
-    summary = (
-        "Two plain graph convolutions over the window graph, then the mean of the nodes' votes."
-    )
+    summary = "Two plain graph convolutions over the window graph, then a mean over the nodes."
     Settings = WindowGCNSettings
     BY_POSITION = True
     USUAL_EPOCHS = 8
     UPDATE = r"h' = \operatorname{ReLU}(a)"
-    READOUT = r"\text{logits} = W \operatorname{mean}_n h''_n + b"
+    READOUT = r"\text{logits} = W f\Big(\sum_n c_n\, h''_n\Big) + b"
 
     def __init__(self, settings: WindowGCNSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
@@ -68,7 +69,13 @@ class WindowGCN(GraphModel[WindowGCNSettings, WindowGCNBatch]):
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> WindowGCNBatch:
         graph = self.graph(documents, edits)
         receiver, sender, _ = with_loops(graph, lone_nodes(graph))
-        batch = graph_batch(documents, graph, receiver, sender, mean_weights(graph))
+        batch = graph_batch(
+            documents,
+            graph,
+            receiver,
+            sender,
+            readout_weights(self.settings.readout, documents, graph),
+        )
         return WindowGCNBatch(
             **vars(with_adjacency(batch, normalised(receiver, sender))),
             degree=float_tensor(np.bincount(receiver))[:, None],
@@ -83,9 +90,13 @@ class WindowGCN(GraphModel[WindowGCNSettings, WindowGCNBatch]):
         # logits = the mean over nodes of ÂHW₂. The mean is linear, so W₂ can come after it.
         spread = adjacency @ dropout(h, self.settings.dropout, self.training)
         document = batch.pool @ spread  # (B, d)
+        # By default we weight that mean by TF-IDF and standardise it, which learns from less data.
+        hidden = (
+            standardise(document, self.training) if self.settings.readout == "tfidf" else document
+        )
         penalty = self.settings.smoothness * self._roughness(batch, h) if self.training else 0.0
         trace = Trace([x, h, spread], adjacency.weight, received, spread)
-        return Output(self.second(document), document, penalty, trace)
+        return Output(self.second(hidden), document, penalty, trace)
 
     def internals(self, batch: WindowGCNBatch, output: Output) -> Internals:
         return Internals(edges={"weight Â": batch.adjacency.weight})
