@@ -104,7 +104,7 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
 
 
 def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
-    app.open(f"?run={run_id}&doc={dataset.frame.text.str.split().str.len().idxmax()}")
+    app.open(f"?run={run_id}&doc={dataset.frame.text.str.split().map(len).idxmax()}")
     actions = (
         lambda: app.click_node(next(iter(app.boxes()))),
         lambda: app.control("Remove this word").click(),
