@@ -21,7 +21,7 @@ KEPT_TOKENS = 800_000
 
 
 class GradientSteps:
-    """Batches are built once and stay on the device. Each epoch visits them in a new order."""
+    """Batches stay on the device, up to KEPT_TOKENS on a CPU. Each epoch reorders them."""
 
     def __init__(
         self, model: AnyModel, data: TrainingData, device: str, seed: int, epochs: int
@@ -64,12 +64,8 @@ class GradientSteps:
         batch = self.batches[number] if number < len(self.batches) else self._build(number)
         targets = self.targets[number]
         if rate := self.model.settings.word_dropout:
-            batch = replace(
-                batch,
-                node_mask=dropout(
-                    torch.ones(len(batch.node_word), device=targets.device), rate, True
-                ),
-            )
+            ones = torch.ones(len(batch.node_word), device=targets.device)
+            batch = replace(batch, node_mask=dropout(ones, rate, training=True))
         output = self.model(batch)
         total: Tensor = self.criterion(output.logits, targets) + output.penalty
         return total

@@ -68,6 +68,7 @@ def _train_baseline(selection: Selection) -> None:
         ),
         None,
     )
+    # The runs are listed again: the job may have become one since the page listed them.
     if job is None and not any(
         run.model == BASELINE
         for run in Workspace().runs()
