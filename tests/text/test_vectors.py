@@ -19,13 +19,11 @@ PIECES = ["[UNK]", "sea", "##side", "star"]
 def choose(source, texts):
     corpus, notes = Corpus.from_texts(texts), []
     vocabulary = Vocabulary.fit(corpus, 1)
-    return vector_sources.choose_vectors(
-        source, vocabulary.encode(corpus), vocabulary, notes.append
-    ), notes
+    return vector_sources.choose_vectors(source, corpus, vocabulary, notes.append), notes
 
 
 def test_pieces_give_unseen_words_a_vector_unless_one_is_unknown():
-    vectors = WordVectors.pack("test", PIECES, np.eye(4), pieces=True)
+    vectors = WordVectors.pack("minilm", PIECES, np.eye(4), pieces=True)
     expected = [[0, 0.5**0.5, 0.5**0.5, 0], [0, 0, 0, 1], [0, 0, 0, 0]]
     np.testing.assert_allclose(vectors.lookup(["seaside", "star", "seaweed"]), expected, atol=1e-6)
 
@@ -40,6 +38,24 @@ def test_minilm_is_the_default_only_where_it_covers_the_words(monkeypatch):
 def test_chinese_gets_corpus_vectors_without_asking_the_hub():
     vectors, notes = choose("auto", ["我爱北京", "北京天气很好"])
     assert (vectors.source, notes) == ("corpus", [])
+
+
+def test_an_unseen_chinese_word_gets_the_mean_of_its_characters():
+    vectors, _ = choose("corpus", ["我爱北京 ok", "南方天气很好 fine", "", "海边 no"])
+    nanjing, south, capital, unknown, ok, letter = vectors.lookup(
+        ["南京", "南", "京", "猫", "ok", "o"]
+    )
+    both = south + capital
+    np.testing.assert_allclose(nanjing, both / np.linalg.norm(both), atol=0.01)
+    assert ok.any()
+    assert not unknown.any()
+    assert not letter.any()
+
+
+def test_only_chinese_words_are_taken_apart():
+    parts = Corpus.from_texts(["北京 is 北京", "", "天气"]).in_parts()
+    assert [parts.words[token] for token in parts.tokens] == [*"北京", "is", *"北京天气"]
+    assert parts.lengths.tolist() == [5, 0, 2]
 
 
 def test_without_the_hub_it_says_so_and_learns_from_the_corpus():

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from itertools import count
+from itertools import chain, count
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Ints, offsets_of
-from textgraph_core.text.tokens import normalise, written_forms
+from textgraph_core.text.tokens import meaningful_parts, normalise, written_forms
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,16 @@ class Corpus:
     def variants(self, removals: Iterable[Collection[str]]) -> Self:
         """These documents once for each of `removals`, without its words."""
         return reduce(type(self).followed_by, map(self.without, removals))
+
+    def in_parts(self) -> "Corpus":
+        """The same documents, with each word replaced by its `meaningful_parts`."""
+        part_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        parts = [[part_ids[part] for part in meaningful_parts(word)] for word in self.words]
+        lengths = np.array([len(of_word) for of_word in parts], dtype=np.int64)
+        # As a corpus with one document for each word, which `take` can then repeat and join.
+        words = Corpus(list(part_ids), np.fromiter(chain(*parts), np.int32), offsets_of(lengths))
+        joined = words.take(self.tokens)
+        return replace(joined, offsets=joined.offsets[self.offsets])
 
     def counts(self) -> sparse.csr_array:
         """(M, W) how often each word occurs in each document."""

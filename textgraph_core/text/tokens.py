@@ -24,6 +24,7 @@ _TOKEN = regex.compile(
 )
 # The same rule for ASCII, where the standard library is several times faster.
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+(?:'[tT](?![A-Za-z0-9]))?")
+_HAN = regex.compile(r"\p{Han}")
 
 
 class Token(NamedTuple):
@@ -51,6 +52,11 @@ def written_forms(text: str) -> list[str]:
 
 def has_words(text: str) -> bool:
     return _TOKEN.search(text) is not None
+
+
+def meaningful_parts(word: str) -> list[str]:
+    """A Chinese word's characters, each of which has a meaning. Any other word stays whole."""
+    return list(word) if _HAN.match(word) else [word]
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

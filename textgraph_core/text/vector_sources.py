@@ -9,10 +9,11 @@ from safetensors import safe_open
 
 from textgraph_core.arrays import Floats
 from textgraph_core.errors import TextGraphError
+from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import neighbour_pmi, unit_rows
 from textgraph_core.text.vector_files import file_vectors
 from textgraph_core.text.vectors import WordVectors
-from textgraph_core.text.vocabulary import Documents, Vocabulary
+from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 
 BUILT_IN = ("auto", "minilm", "corpus")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -27,7 +28,7 @@ class HubUnreachableError(TextGraphError):
 
 
 def choose_vectors(
-    source: str, train: Documents, vocabulary: Vocabulary, notify: Callable[[str], None]
+    source: str, train: Corpus, vocabulary: Vocabulary, notify: Callable[[str], None]
 ) -> WordVectors:
     """Vectors from `source`: one of BUILT_IN, or the path of a GloVe or word2vec text file."""
     if source not in BUILT_IN:
@@ -45,7 +46,7 @@ def choose_vectors(
         else:
             if coverage(vectors, vocabulary) >= MIN_COVERAGE:
                 return vectors
-    return corpus_vectors(train, vocabulary)
+    return corpus_vectors(train)
 
 
 def coverage(vectors: WordVectors, vocabulary: Vocabulary) -> float:
@@ -64,11 +65,16 @@ def minilm_vectors() -> WordVectors:
     return WordVectors.pack("minilm", [pieces[place] for place in kept], reduced, pieces=True)
 
 
-def corpus_vectors(train: Documents, vocabulary: Vocabulary) -> WordVectors:
-    """Positive PMI of nearby words in the training split, reduced by a randomised SVD."""
+def corpus_vectors(train: Corpus) -> WordVectors:
+    """Positive PMI of nearby words in the training split, reduced by a randomised SVD.
+
+    Chinese is taken by character: most of its words are rare, but their characters are not.
+    """
     import torch
 
-    pmi = neighbour_pmi(train, len(vocabulary), window=10)[1:]
+    parts = train.in_parts()
+    vocabulary = Vocabulary.fit(parts, default_min_documents(parts))
+    pmi = neighbour_pmi(vocabulary.encode(parts), len(vocabulary), window=10)[1:]
     rng = np.random.default_rng(0)
     width = min(CORPUS_WIDTH, pmi.shape[0])
     sketch = pmi @ rng.standard_normal((pmi.shape[1], width), dtype=np.float32)
@@ -80,7 +86,7 @@ def corpus_vectors(train: Documents, vocabulary: Vocabulary) -> WordVectors:
     squares, rotation = np.linalg.eigh(projected.T @ projected)
     table = (basis @ rotation * squares.clip(min=0) ** 0.25)[:, ::-1]  # U √Σ, strongest first
     table[np.diff(pmi.indptr) == 0] = 0
-    return WordVectors.pack("corpus", vocabulary.words[1:], unit_rows(table))
+    return WordVectors.pack("corpus", vocabulary.words[1:], unit_rows(table), pieces=True)
 
 
 def _share(vocabulary: Vocabulary, chosen: list[bool]) -> float:

@@ -10,13 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Floats, Ints, offsets_of
+from textgraph_core.text.tokens import meaningful_parts
 
 
 @dataclass(frozen=True)
 class WordVectors:
     """A table of whole words, or of word pieces that are averaged.
 
-    The rule for unseen words: from their pieces if the table has pieces, otherwise all zeros.
+    MiniLM's pieces are its tokenizer's; a corpus's are `meaningful_parts`. The rule for unseen
+    words: from their pieces if the table has pieces, otherwise all zeros.
     """
 
     source: str
@@ -52,8 +54,13 @@ class WordVectors:
 
     def rows_of(self, words: Sequence[str]) -> list[list[int]]:
         """The table rows that make up each word; none if it is not covered."""
-        if not self.pieces:
-            return [[self._places[word]] if word in self._places else [] for word in words]
+        if self.pieces and self.source == "minilm":
+            return self._word_pieces(words)
+        places = self._places
+        splits = (meaningful_parts(word) if self.pieces else [word] for word in words)
+        return [[places[part] for part in parts if part in places] for parts in splits]
+
+    def _word_pieces(self, words: Sequence[str]) -> list[list[int]]:
         unknown = self._places["[UNK]"]
         splits = (encoding.ids for encoding in self._tokenizer.encode_batch(list(words)))
         return [[] if unknown in ids else ids for ids in splits]
