@@ -34,8 +34,14 @@ def idf(word):
     return 1 + np.log(6 / (1 + sum(word in text.split() for text in TRAIN)))
 
 
-def tfidf(words):
-    weights = {word: (1 + np.log(count)) * idf(word) for word, count in Counter(words).items()}
+def tfidf(model, words, only=None):
+    weights = {
+        word: count / (count + 1.5) * idf(word) / (words.index(word) + 10) ** 0.3
+        if model.settings.emphasis
+        else (1 + np.log(count)) * idf(word)
+        for word, count in Counter(words).items()
+        if only is None or word in only
+    }
     return {
         word: weight / np.linalg.norm(list(weights.values())) for word, weight in weights.items()
     }
@@ -93,7 +99,7 @@ def textlevel(model, words):
         updated.append((1 - gate) * received + gate * r[n])
     if settings.readout == "sum":
         return model.classify(torch.stack(updated).sum(dim=0).relu()), 0
-    total = tensor([tfidf(words)[word] / words.count(word) for word in words]) @ torch.stack(
+    total = tensor([tfidf(model, words)[word] / words.count(word) for word in words]) @ torch.stack(
         updated
     )
     return model.classify(F.layer_norm(total, total.shape)), 0
@@ -113,9 +119,8 @@ def texting(model, tokens):
     g = torch.sigmoid(model.attention(h)) * torch.tanh(model.emit(h))
     if model.settings.readout == "mean":
         return model.classify(g.mean(dim=0) + g.amax(dim=0)), 0
-    return model.classify(
-        F.layer_norm(tensor([tfidf(tokens)[word] for word in words]) @ g + g.amax(dim=0), (d,))
-    ), 0
+    weights = tensor([tfidf(model, tokens)[word] for word in words])
+    return model.classify(F.layer_norm(weights @ g + g.amax(dim=0), (d,))), 0
 
 
 def window_gcn(model, words):
@@ -123,7 +128,7 @@ def window_gcn(model, words):
     h = (symmetric(adjacency) @ model.first(embed(model, words))).relu()
     logits = (symmetric(adjacency) @ h @ model.second.weight.T).mean(dim=0) + model.second.bias
     if model.settings.readout == "tfidf":
-        shares = tensor([tfidf(words)[word] / words.count(word) for word in words])
+        shares = tensor([tfidf(model, words)[word] / words.count(word) for word in words])
         logits = model.second(F.layer_norm(shares @ symmetric(adjacency) @ h, h.shape[1:]))
     laplacian = torch.diag(adjacency.sum(dim=1)) - adjacency
     return logits, model.settings.smoothness * torch.trace(h.T @ laplacian @ h) / len(TEXTS)
@@ -138,15 +143,15 @@ def knn_sgc(model, tokens):
             linked[i, j] = linked[j, i] = 1
     if model.settings.loops or len(words) == 1:
         linked += torch.eye(len(words))
-    h = tensor([tfidf(tokens)[word] for word in words])[:, None] * embed(model, words)
+    h = tensor([tfidf(model, tokens)[word] for word in words])[:, None] * embed(model, words)
     degree = linked.sum(dim=1)
     alpha = h.norm(dim=1) / (linked @ h.norm(dim=1) / degree)
     received = (linked * cosines.clamp(min=0) * alpha) @ h / degree[:, None].sqrt()
     return model.classify(received.sum(dim=0)), 0
 
 
-def bag(words):
-    weights = tfidf([word for word in words if word in KNOWN])
+def bag(model, words):
+    weights = tfidf(model, words, only=KNOWN)
     return tensor([weights.get(word, 0) for word in KNOWN])
 
 
@@ -169,8 +174,8 @@ def pdgcn(model, words):
     t = torch.eye(N + L) @ model.first
     t = (adjacency @ t + t).relu() @ model.second
     h_w, h_y = (adjacency @ t + t).split([N, L])
-    scores = settings.score_scale * h_w @ (h_y - h_y.mean(dim=0)).T
-    g = bag(words) if settings.weighting == "tfidf" else bag(words).sign()
+    scores = (settings.score_scale or 0.6 * L) * h_w @ (h_y - h_y.mean(dim=0)).T
+    g = bag(model, words) if settings.weighting == "tfidf" else bag(model, words).sign()
     ridge = settings.shrinkage * scores.square().sum() / sum(map(len, TEXTS[:5]))
     return g @ scores, (
         settings.orthogonality * F.mse_loss(h_y @ h_y.T, torch.eye(L)) + ridge
@@ -189,7 +194,7 @@ def textgcn(model, words):
         .nan_to_num(0, 0, 0)
         .fill_diagonal_(0)
     )
-    bags = torch.stack([bag(text) for text in TEXTS])
+    bags = torch.stack([bag(model, text) for text in TEXTS])
     adjacency = torch.eye(N + size)
     adjacency[:N, :N] += settings.pmi_weight * pmi * (pmi > settings.min_pmi)
     adjacency[N:, :N], adjacency[:N, N:] = 30 * bags, 30 * bags.T
@@ -209,6 +214,7 @@ CASES = [
     ("textlevel", textlevel, True, {}),
     ("textlevel", textlevel, False, {"combine": "mean"}),
     ("texting", texting, False, {}),
+    ("texting", texting, False, {"emphasis": False}),
     ("texting", texting, True, {}),
     ("window-gcn", window_gcn, False, {}),
     ("window-gcn", window_gcn, True, {}),
@@ -258,10 +264,10 @@ def test_output_and_gradients_match_the_equations(name, reference, paper, settin
         torch.testing.assert_close(model(batch).logits, expected, atol=1e-4, rtol=1e-4)
 
 
-def test_the_baselines_features_are_scikit_learns(toy, trained):
+def test_the_baselines_plain_features_are_scikit_learns(toy, trained):
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    classifier = trained("tfidf", epochs=1).predictor
+    classifier = trained("tfidf", epochs=1, emphasis=False).predictor
     texts = toy.frame.text[toy.rows("train")].tolist()
     expected = (
         TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit_transform(texts).toarray()

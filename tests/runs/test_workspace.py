@@ -154,3 +154,14 @@ def test_a_workspace_of_each_released_format_opens_whole(workspace, archive):
     for run in runs:
         texts = dataset.frame.text[run.probabilities.index].tolist()
         np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)
+
+
+def test_a_format_1_run_survives_renaming_and_exchange(workspace, tmp_path):
+    shutil.unpack_archive(Path(__file__).parent / "format-1.zip", workspace.root)
+    workspace.rename_run("texting-old", "Renamed")
+    elsewhere = Workspace(tmp_path / "other")
+    imported = import_run(elsewhere, export_run(workspace, "texting-old"), "run.zip")
+    run = elsewhere.run(imported.info.id)
+    assert (run.info.name, run.info.settings["emphasis"]) == ("Renamed", False)
+    texts = workspace.dataset(run.info.dataset.id).frame.text[run.probabilities.index].tolist()
+    np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)

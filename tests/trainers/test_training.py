@@ -8,8 +8,10 @@ from textgraph_core import Request, TextGraphError, train
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import MODELS
 from textgraph_core.models.layers.tables import RowTable
+from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.scoring import per_label
 from textgraph_core.trainers import calibration, checkpoints, devices
+from textgraph_core.trainers.losses import squared_hinge
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.optimisers import Adam
 from textgraph_core.trainers.steps import GradientSteps
@@ -61,13 +63,19 @@ def test_only_a_run_that_says_so_reads_test_text(model, settings, toy, trained):
     assert same_weights(other, trained(model, **settings)) != says_so
 
 
-def test_early_stopping_keeps_the_best_epoch(toy):
+@pytest.mark.parametrize("schedule", ["decay", "constant"])
+def test_early_stopping_keeps_the_best_epoch(toy, schedule):
     misleading = changed(toy, "validation", label="sea")
-    run = train(misleading, Request(model="texting", settings={"epochs": 50, "patience": 3}))
+    settings = {"epochs": 50, "patience": 3, "schedule": schedule}
+    run = train(misleading, Request(model="texting", settings=settings))
     errors = [epoch.validation_error for epoch in run.info.history]
     assert len(errors) == run.info.best_epoch + 3 < 50
     kept = run.probabilities.loc[misleading.rows("validation")].to_numpy()
-    assert np.square(kept - [0, 1, 0]).sum(axis=1).mean() == pytest.approx(min(errors), abs=1e-3)
+    error = np.square(kept - [0, 1, 0]).sum(axis=1).mean()
+    assert error == pytest.approx(errors[run.info.best_epoch - 1], abs=1e-3)
+    slack = 0.4 / len(kept) ** 0.5 if schedule == "decay" else 0
+    assert errors[run.info.best_epoch - 1] <= min(errors) + slack
+    assert min(errors[run.info.best_epoch :]) > min(errors) + slack
 
 
 @pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "textgcn", "tfidf"])
@@ -87,6 +95,22 @@ def test_a_resumed_job_ends_exactly_as_an_unbroken_one(model, toy, trained, tmp_
         train(toy, request, Crashing(tmp_path))
     assert same_weights(train(toy, request, Crashing(tmp_path)), trained(model))
     assert seen[:5] == [0, 1, 2, 2, 3]
+
+
+def test_a_checkpoint_from_another_release_starts_afresh(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "MIN_SECONDS", 0)
+    saved = checkpoints.Checkpoints(tmp_path / "checkpoint")
+    saved.save_if_due(checkpoints.TrainingState([Epoch(number=1)], {"weight": torch.ones(2)}))
+    assert len(saved.load().history) == 1
+    monkeypatch.setattr(checkpoints, "FORMAT", checkpoints.FORMAT + 1)
+    assert saved.load() == checkpoints.TrainingState()
+
+
+def test_the_hinge_is_zero_beyond_its_margins_and_counts_the_right_label_twice():
+    def loss(*logits):
+        return float(squared_hinge(torch.tensor([logits]), torch.tensor([0])))
+
+    assert (loss(6.0, 0.0, -9.0), loss(3.0, 0.0, 0.0), loss(6.0, 3.0, 0.0)) == (0, 2, 1)
 
 
 @pytest.mark.parametrize("bad_epoch", [0, 2])
@@ -200,7 +224,7 @@ def test_row_updates_equal_sparse_adam():
     for rows in ([0, 2], [2, 5], [0, 1, 2]):
         for table, linear in (ours, theirs):
             linear(table(torch.tensor(rows)) + 1).square().sum().backward()
-        optimiser.step(1.0)
+        optimiser.step(1.0, 1.0)
         for reference in references:
             reference.step()
             reference.zero_grad()

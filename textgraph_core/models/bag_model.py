@@ -6,8 +6,11 @@ import numpy as np
 from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
+from textgraph_core.builders.graph import word_nodes
 from textgraph_core.models.base import Batch, Internals
 from textgraph_core.models.layers.sparse import SparseMatrix
+from textgraph_core.models.word_weights import WordWeights
+from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 
@@ -31,14 +34,20 @@ class Bag:
     word: Ints  # (n,) places in the documents' `words`
     document: Ints  # (n,)
     feature: Ints  # (n,) places in the vocabulary
-    counts: Floats  # (n,)
+    counts: Ints  # (n,)
+    token: Ints  # (n,) where the word first stands
 
     @staticmethod
     def of(documents: Documents) -> "Bag":
-        counts = documents.counts().tocoo()
-        ids = documents.word_ids[counts.col]
+        words = word_nodes(documents)
+        ids = documents.word_ids[words.word]
         known = ids != UNKNOWN
-        return Bag(counts.col[known], counts.row[known], ids[known], counts.data[known])
+        columns = (words.word, words.document, ids, words.counts, words.position)
+        return Bag(*(column[known] for column in columns))
+
+    def tfidf(self, documents: Documents, weights: WordWeights) -> Floats:
+        """(n,) at length 1 in each document."""
+        return unit_within(weights.unscaled(documents, self.token, self.counts), self.document)
 
     def batch(self, weight: Floats, shape: tuple[int, int]) -> BagBatch:
         return BagBatch(

@@ -7,12 +7,14 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from torch import Tensor, nn
 
 from textgraph_core.arrays import Ints
+from textgraph_core.models.word_weights import WordWeights
 from textgraph_core.settings import Settings, option
 from textgraph_core.text.vocabulary import Documents
 
 CHOOSE = -1.0  # for a setting where 0 has a meaning of its own: decide from the data
 # What every source's recipe has where ours differs.
 PLAIN_TRAINING = {
+    "emphasis": False,
     "schedule": "constant",
     "loss": "cross-entropy",
     "label_smoothing": 0.0,
@@ -27,6 +29,9 @@ class ModelSettings(Settings):
     epochs: int = option(0, "The most epochs to train; 0 chooses by the data.", bounds=(0, 10_000))
     min_documents: int = option(
         0, "A word is known if this many training texts hold it; 0 chooses.", bounds=(0, 100)
+    )
+    emphasis: bool = option(
+        True, "Adjust TF-IDF in favour of early words, and of those that tell labels apart."
     )
 
     @property
@@ -60,8 +65,8 @@ class GradientSettings(ModelSettings):
     word_dropout: float = option(0.0, "The share of words hidden in training.", bounds=(0, 0.95))
     weight_decay: float = option(0.0, "Shrink the shared weights at each step.", bounds=(0, 10))
     loss: str = option(
-        "cross-entropy",
-        "The training loss; auto takes the hinge for long texts with 3 to 60 labels.",
+        "auto",
+        "The training loss; auto takes the hinge for 3 to 60 labels.",
         choices=("auto", "cross-entropy", "hinge"),
     )
     label_smoothing: float = option(
@@ -158,6 +163,7 @@ class Model(Described, nn.Module, Generic[S, B]):
     """Turns documents into a batch, and a batch into logits."""
 
     ADDITIVE: ClassVar[bool] = False  # whether the logits are exactly a sum over words
+    USUALLY_BEST_LAST: ClassVar[bool] = True  # or is it apt to overfit within its planned epochs?
     # Parameters that `settle` makes redundant, and that a saved run therefore leaves out.
     TRAINING_ONLY: ClassVar[tuple[str, ...]] = ()
 
@@ -165,9 +171,11 @@ class Model(Described, nn.Module, Generic[S, B]):
         super().__init__()
         self.settings = settings
         self.shape = shape
+        self.word_weights = WordWeights(shape.words, settings.emphasis)
 
     def prepare(self, data: TrainingData) -> None:
         """Count whatever the model needs from the corpus, before training starts."""
+        self.word_weights.fit(data.documents, data.targets)
 
     def planned_epochs(self, documents: int) -> int:
         """How long to train on this many documents, unless the settings say."""

@@ -24,7 +24,6 @@ from textgraph_core.models.base import (
 from textgraph_core.models.layers.sparse import SparseMatrix
 from textgraph_core.models.layers.tables import BatchWords, WordInput
 from textgraph_core.settings import option
-from textgraph_core.text.statistics import sublinear_tfidf
 from textgraph_core.text.vocabulary import Documents
 
 # However small the dataset, training takes at least this many steps.
@@ -50,7 +49,7 @@ class GraphModelSettings(GradientSettings, GraphSettings):
         "auto", "Word vectors: auto, minilm, corpus, random, or a GloVe or word2vec text file."
     )
     vector_dropout: float = option(
-        0.25, "The share of each vector dropped in training.", bounds=(0, 0.95)
+        0.35, "The share of each vector dropped in training.", bounds=(0, 0.95)
     )
     word_learning_rate: float = option(
         CHOOSE,
@@ -104,7 +103,7 @@ class GraphModel(Model[S, B]):
     def word_rate(self) -> float:
         """With few labels, words soon memorise their documents; with many, there's more to do."""
         chosen = self.settings.word_learning_rate
-        return chosen if chosen >= 0 else min(0.0008 * self.shape.labels, 0.012)
+        return chosen if chosen >= 0 else min(0.001 * self.shape.labels, 0.016)
 
     @property
     def takes_largest(self) -> bool:
@@ -125,6 +124,16 @@ class GraphModel(Model[S, B]):
             settings = replace(settings, window=max(edits.reach, 2), k=edits.reach)
         by_position = self.BY_POSITION if by_position is None else by_position
         return build_graph(documents, settings, by_position=by_position, cut=edits.cut)
+
+    def tfidf_weights(self, documents: Documents, graph: Graph) -> Floats:
+        """(n,) each word's weight in its document, shared out among that word's nodes."""
+        nodes = graph.nodes
+        words = word_nodes(documents) if len(nodes) == len(documents.tokens) else nodes
+        per_token = (self.word_weights.of(documents, words) / words.counts)[words.of_token]
+        return np.bincount(nodes.of_token, per_token, minlength=len(nodes)).astype(float)
+
+    def readout_weights(self, readout: str, documents: Documents, graph: Graph) -> Floats:
+        return self.tfidf_weights(documents, graph) if readout == "tfidf" else mean_weights(graph)
 
     def on_nodes(self, batch: GraphBatch, word_states: Tensor) -> Tensor:
         """(n, d) each word's state copied to its nodes, and masked."""
@@ -159,10 +168,6 @@ def readout_option() -> str:
     return option("tfidf", meaning, choices=("tfidf", "mean"))
 
 
-def readout_weights(readout: str, documents: Documents, graph: Graph) -> Floats:
-    return tfidf_weights(documents, graph) if readout == "tfidf" else mean_weights(graph)
-
-
 def mean_weights(graph: Graph) -> Floats:
     """(n,) readout weights that average each document's nodes."""
     return 1 / np.bincount(graph.nodes.document)[graph.nodes.document]
@@ -188,12 +193,3 @@ def max_pool(batch: GraphBatch, x: Tensor) -> Tensor:
     """(B, d) the largest value among each document's nodes; zero for an empty document."""
     rows = batch.pool.by_row
     return torch.nn.functional.embedding_bag(rows.columns, x, rows.starts[:-1], mode="max")
-
-
-def tfidf_weights(documents: Documents, graph: Graph) -> Floats:
-    """(n,) sublinear TF-IDF at length 1 in each document, shared out among a word's nodes."""
-    nodes = graph.nodes
-    words = word_nodes(documents) if len(nodes) == len(documents.tokens) else nodes
-    tfidf = sublinear_tfidf(words.counts.astype(float), documents.idf[words.word], words.document)
-    per_token = (tfidf / words.counts)[words.of_token]
-    return np.bincount(nodes.of_token, per_token, minlength=len(nodes)).astype(float)

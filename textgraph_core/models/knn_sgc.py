@@ -18,7 +18,6 @@ from textgraph_core.models.graph_model import (
     GraphModelSettings,
     graph_batch,
     lone_nodes,
-    tfidf_weights,
     with_adjacency,
     with_loops,
 )
@@ -33,6 +32,7 @@ class KnnSGCSettings(GraphModelSettings):
     PAPER: ClassVar = {**PLAIN_GRAPH_TRAINING, "loops": False}
 
     graph: str = "knn"
+    weight_decay: float = 0.5
     loops: bool = option(True, "Each word also sends its own state to itself.")
 
 
@@ -66,7 +66,7 @@ class KnnSGC(GraphModel[KnnSGCSettings, KnnSGCBatch]):
         weighted = with_adjacency(batch, similarity / np.sqrt(degree))
         return KnnSGCBatch(
             **vars(weighted),
-            tfidf=float_tensor(tfidf_weights(documents, graph))[:, None],
+            tfidf=float_tensor(self.tfidf_weights(documents, graph))[:, None],
             neighbour_mean=replace(weighted.adjacency, weight=float_tensor(1 / degree)),
         )
 

@@ -30,7 +30,7 @@ from textgraph_core.models.base import (
 from textgraph_core.models.layers.elementwise import dropout
 from textgraph_core.models.layers.sparse import SparseMatrix, float_tensor
 from textgraph_core.settings import option
-from textgraph_core.text.statistics import sublinear_tfidf, tfidf_matrix
+from textgraph_core.text.statistics import tfidf_matrix
 from textgraph_core.text.vocabulary import Documents
 
 
@@ -50,9 +50,9 @@ class PDGCNSettings(GradientSettings):
     }
 
     learning_rate: float = 0.007
-    epsilon: float = 1.5e-5
-    dropout: float = 0.0
-    loss: str = "auto"
+    epsilon: float = 5e-4
+    label_smoothing: float = 0.0
+    dropout: float = 0.3
     d: int = option(10, "Numbers per label in each node's output.", bounds=(1, 64), basic=True)
     orthogonality: float = option(
         1.0, "λ, the weight of the loss that keeps labels apart.", bounds=(0, 100), basic=True
@@ -60,11 +60,13 @@ class PDGCNSettings(GradientSettings):
     width: int = option(200, "Numbers in each node's hidden state.", bounds=(2, 1024))
     weighting: str = option("tfidf", "The entries of G.", choices=("tfidf", "binary"))
     smoothing: float = option(
-        1.5, "Imagined documents added to each word's counts.", bounds=(0, 1000)
+        1.0, "Imagined documents added to each word's counts.", bounds=(0, 1000)
     )
-    score_scale: float = option(16.0, "Multiplies every word's scores.", bounds=(0.01, 1000))
+    score_scale: float = option(
+        0.0, "Multiplies every word's scores; 0 chooses by the number of labels.", bounds=(0, 1000)
+    )
     shrinkage: float = option(
-        0.6, "The weight of a penalty on the squared scores.", bounds=(0, 1000)
+        0.7, "The weight of a penalty on the squared scores.", bounds=(0, 1000)
     )
     batches: int = option(10, "Training steps in each epoch.", bounds=(1, 1000))
     unknown_words: bool = option(
@@ -123,6 +125,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         return -(-documents // self.settings.batches)
 
     def prepare(self, data: TrainingData) -> None:
+        super().prepare(data)
         (words, labels, _), settings = self.shape, self.settings
         # The less text there is, the less each score can be trusted.
         self.ridge = settings.shrinkage / len(data.documents.tokens)
@@ -159,7 +162,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         # Eq. 2 has G = 1 where a word occurs. Our default is TF-IDF.
         weight = np.ones(len(bag.word), dtype=np.float32)
         if self.settings.weighting == "tfidf":
-            weight = sublinear_tfidf(bag.counts, documents.idf[bag.word], bag.document)
+            weight = bag.tfidf(documents, self.word_weights)
         return bag.batch(weight, (len(documents), self.shape.words))
 
     def forward(self, batch: BagBatch) -> Output:
@@ -195,7 +198,9 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         # Centring each word's scores changes no probability, but the hinge loss learns faster.
         scores = scores - scores.mean(dim=1, keepdim=True)
         # With H_Y held at length 1, scores would otherwise take many steps to grow large enough.
-        return self.settings.score_scale * scores, label_states
+        # Few labels need little, and then the graph learns before single words can memorise.
+        scale = self.settings.score_scale or min(0.6 * self.shape.labels, 20)
+        return scale * scores, label_states
 
     def _spread(self, t: Tensor) -> Tensor:
         """ÂT + T, where ÂT = D^-½ Q (Qᵀ D^-½ T)."""

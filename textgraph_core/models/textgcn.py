@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor, nn
 
 from textgraph_core.builders.corpus_graph import normalised_adjacency, word_word_edges
@@ -28,7 +29,6 @@ from textgraph_core.models.base import (
 from textgraph_core.models.layers.elementwise import dropout
 from textgraph_core.models.layers.sparse import SparseMatrix, float_tensor
 from textgraph_core.settings import option
-from textgraph_core.text.statistics import sublinear_tfidf, tfidf_matrix
 from textgraph_core.text.vocabulary import Documents
 
 # Rows of TF-IDF have length 1 here. This brings them to about the size of the paper's raw values.
@@ -54,8 +54,9 @@ class TextGCNSettings(GradientSettings):
 
     learning_rate: float = 0.025
     epsilon: float = 5e-5
-    loss: str = "auto"
-    word_dropout: float = 0.3
+    dropout: float = 0.6
+    word_dropout: float = 0.25
+    label_smoothing: float = 0.0
     width: int = option(96, "Numbers in each node's hidden state.", bounds=(2, 1024))
     edges: str = option("real", "Controls for testing the word-word edges.", choices=EDGE_CONTROLS)
     min_pmi: float = option(1.0, "Keep only word-word edges with a higher PMI.", bounds=(0, 20))
@@ -86,6 +87,7 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
     source = "the corpus-level graph"
     summary = "One graph holds every word and document. New text is folded in through its words."
     Settings = TextGCNSettings
+    USUALLY_BEST_LAST = False
     TRAINING_ONLY = ("first_of_documents",)
 
     word_degree: Tensor  # (N,)
@@ -108,11 +110,12 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
         return 100
 
     def prepare(self, data: TrainingData) -> None:
+        super().prepare(data)
         words, settings = self.shape.words, self.settings
         everything = data.documents.followed_by(data.unlabelled)
-        tfidf = tfidf_matrix(
-            everything.known_counts(words), everything.by_vocabulary(everything.idf, words)
-        )
+        bag = Bag.of(everything)
+        entries = (bag.tfidf(everything, self.word_weights), (bag.document, bag.feature))
+        tfidf = sparse.csr_array(entries, shape=(len(everything), words))
         word_word = word_word_edges(everything, words, settings.edges)
         word_word.data *= settings.pmi_weight * (word_word.data > settings.min_pmi)
         word_word.eliminate_zeros()
@@ -128,7 +131,7 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> TextGCNBatch:
         bag, shape = Bag.of(documents), (len(documents), self.shape.words)
-        tfidf = sublinear_tfidf(bag.counts, documents.idf[bag.word], bag.document)
+        tfidf = bag.tfidf(documents, self.word_weights)
         edge = DOCUMENT_EDGE_WEIGHT * tfidf
         degree = 1 + np.bincount(bag.document, edge, minlength=len(documents))
         word_degree = self.word_degree.cpu().numpy()

@@ -19,7 +19,6 @@ from textgraph_core.models.graph_model import (
     max_pool,
     normalised,
     readout_option,
-    readout_weights,
     with_adjacency,
 )
 from textgraph_core.models.layers.elementwise import dropout, standardise, tanh
@@ -38,9 +37,10 @@ class TextINGSettings(GraphModelSettings):
         "word_learning_rate": 0.0,
     }
 
-    learning_rate: float = 0.006
-    vector_dropout: float = 0.3
-    loss: str = "auto"
+    learning_rate: float = 0.008
+    batch_size: int = 96
+    dropout: float = 0.25
+    word_dropout: float = 0.1
     steps: int = option(2, "Rounds of message passing.", bounds=(1, 8))
     readout: str = readout_option()
     gentle_start: bool = option(True, "Start with nodes that mostly keep their own state.")
@@ -52,7 +52,7 @@ class TextING(GraphModel[TextINGSettings, AdjacencyBatch]):
     summary = "Words update each other through a gated unit; attention picks the ones that count."
     Settings = TextINGSettings
     BY_POSITION = False
-    USUAL_EPOCHS = 10
+    USUAL_EPOCHS = 12
     UPDATE = r"h' = z \odot \tilde h + (1 - z) \odot h"
     READOUT = r"\text{logits} = W f\Big(\sum_v c_v\, g_v + \max_v g_v\Big) + b"
 
@@ -73,7 +73,7 @@ class TextING(GraphModel[TextINGSettings, AdjacencyBatch]):
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> AdjacencyBatch:
         graph = self.graph(documents, edits)
         receiver, sender, _ = graph.directed()
-        readout = readout_weights(self.settings.readout, documents, graph)
+        readout = self.readout_weights(self.settings.readout, documents, graph)
         batch = graph_batch(documents, graph, receiver, sender, readout)
         return with_adjacency(batch, normalised(receiver, sender))
 

@@ -27,7 +27,6 @@ from textgraph_core.models.graph_model import (
     GraphModel,
     GraphModelSettings,
     graph_batch,
-    tfidf_weights,
     with_loops,
 )
 from textgraph_core.models.layers.elementwise import dropout, standardise
@@ -53,9 +52,7 @@ class TextLevelSettings(GraphModelSettings):
         "weight_decay": 0.0001,
     }
 
-    learning_rate: float = 0.0025
     word_dropout: float = 0.2
-    loss: str = "auto"
     width: int = 128
     combine: str = option("max", "How a node combines its messages.", choices=("max", "mean"))
     edge_weights: str = option(
@@ -89,7 +86,7 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
     )
     Settings = TextLevelSettings
     BY_POSITION = True
-    USUAL_EPOCHS = 8
+    USUAL_EPOCHS = 10
     WEIGHT = r"e_{ji} \text{ (trained for this pair of words, not normalised)}"
     UPDATE = r"r'_n = (1 - \eta_n)\,M_n + \eta_n\,r_n"
     READOUT = r"\text{logits} = W f\Big(\sum_n c_n\, r'_n\Big) + b"
@@ -111,6 +108,7 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
 
     def prepare(self, data: TrainingData) -> None:
         """Give a weight of its own to each ordered pair that training links at least twice."""
+        super().prepare(data)
         keys = np.concatenate(
             [self._keys(part, *self._edges(self.graph(part))) for part in data.documents.chunks()]
         )
@@ -139,7 +137,7 @@ class TextLevelGNN(GraphModel[TextLevelSettings, TextLevelBatch]):
         n = len(node_word)
         readout = np.ones(n, dtype=np.float32)
         if self.settings.readout == "tfidf":  # ours: it keeps long texts and common words in check
-            readout = tfidf_weights(documents, graph).astype(np.float32)
+            readout = self.tfidf_weights(documents, graph).astype(np.float32)
         by_max = self.settings.combine == "max"
         share = 1 / np.bincount(receiver)[receiver]
         return TextLevelBatch(

@@ -1,10 +1,11 @@
-"""The baseline without a graph: sublinear TF-IDF and a linear support-vector classifier.
+"""The baseline without a graph: TF-IDF and a linear support-vector classifier.
 
 Each "epoch" solves for one candidate setting, and the trainer keeps the best on validation.
 """
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -24,7 +25,7 @@ from textgraph_core.models.base import (
     TrainingData,
 )
 from textgraph_core.models.layers.sparse import float_tensor
-from textgraph_core.text.statistics import sublinear_tfidf
+from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 # (with bigrams, the SVM's C)
@@ -67,17 +68,17 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
             1 + np.log((1 + len(data.documents)) / (1 + frequency[kept]))
         )
 
-        bag = self._features(data.documents)
+        bag, weight = self._features(data.documents)
         features = sparse.csr_array(
-            (bag.counts, (bag.document, bag.feature)), self._matrix_shape(data.documents)
+            (weight, (bag.document, bag.feature)), self._matrix_shape(data.documents)
         )
         self.weight, self.bias = map(
             float_tensor, svm_logit_weights(features, data.targets, strength)
         )
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
-        bag = self._features(documents)
-        return bag.batch(bag.counts, self._matrix_shape(documents))
+        bag, weight = self._features(documents)
+        return bag.batch(weight, self._matrix_shape(documents))
 
     def forward(self, batch: BagBatch) -> Output:
         return Output(batch @ self.weight + self.bias)
@@ -85,29 +86,35 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
     def _matrix_shape(self, documents: Documents) -> tuple[int, int]:
         return len(documents), self.shape.words + len(self.bigram_keys)
 
-    def _features(self, documents: Documents) -> Bag:
-        """Entries weighted by TF-IDF. A bigram makes two half entries, one for each word."""
+    def _features(self, documents: Documents) -> tuple[Bag, Floats]:
+        """Entries and their TF-IDF. A bigram makes two half entries, one for each word."""
         words = Bag.of(documents)
-        document, keys, counts, position = self._bigrams(documents)
+        document, keys, counts, token = self._bigrams(documents)
         table = self.bigram_keys.numpy()
         found = np.searchsorted(table, keys)
         known = np.r_[table, -1][found] == keys
-        document, found, position = document[known], found[known], position[known]
-        weight = sublinear_tfidf(
-            np.r_[words.counts, counts[known]],
-            np.r_[documents.idf[words.word], self.bigram_idf.numpy()[found]],
+        document, found, counts, token = (part[known] for part in (document, found, counts, token))
+        weigh, idf = partial(self.word_weights.unscaled, documents), self.bigram_idf.numpy()[found]
+        weight = unit_within(
+            np.r_[
+                weigh(words.token, words.counts),
+                (weigh(token, counts, idf) + weigh(token + 1, counts, idf)) / 2,
+            ],
             np.r_[words.document, document],
         )
         word_weight, bigram_weight = np.split(weight, [len(words.word)])
-        return Bag(
-            np.r_[words.word, documents.tokens[position], documents.tokens[position + 1]],
+        tokens = np.r_[words.token, token, token + 1]
+        entries = Bag(
+            documents.tokens[tokens],
             np.r_[words.document, document, document],
             np.r_[words.feature, np.tile(self.shape.words + found, 2)],
-            np.r_[word_weight, np.tile(bigram_weight / 2, 2)],
+            np.r_[words.counts, counts, counts],
+            tokens,
         )
+        return entries, np.r_[word_weight, np.tile(bigram_weight / 2, 2)]
 
     def _bigrams(self, documents: Documents) -> tuple[Ints, Ints, Ints, Ints]:
-        """(document, key, count, a position) of each document's distinct pairs of known words."""
+        """(document, key, count, first token) of each document's distinct pairs of known words."""
         ids, document = documents.word_ids[documents.tokens], documents.token_document
         position = np.flatnonzero(
             (document[:-1] == document[1:]) & (ids[:-1] != UNKNOWN) & (ids[1:] != UNKNOWN)

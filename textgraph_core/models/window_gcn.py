@@ -19,7 +19,6 @@ from textgraph_core.models.graph_model import (
     lone_nodes,
     normalised,
     readout_option,
-    readout_weights,
     with_adjacency,
     with_loops,
 )
@@ -39,9 +38,9 @@ class WindowGCNSettings(GraphModelSettings):
         "word_learning_rate": 0.0005,
     }
 
-    learning_rate: float = 0.006
-    dropout: float = 0.2
-    word_dropout: float = 0.1
+    dropout: float = 0.4
+    word_dropout: float = 0.2
+    weight_decay: float = 0.5
     readout: str = readout_option()
     smoothness: float = option(1e-4, "λ, the weight of the Laplacian penalty.", bounds=(0, 10))
 
@@ -74,7 +73,7 @@ class WindowGCN(GraphModel[WindowGCNSettings, WindowGCNBatch]):
             graph,
             receiver,
             sender,
-            readout_weights(self.settings.readout, documents, graph),
+            self.readout_weights(self.settings.readout, documents, graph),
         )
         return WindowGCNBatch(
             **vars(with_adjacency(batch, normalised(receiver, sender))),

@@ -1,13 +1,22 @@
 """The JSON records of a run. docs/formats.md describes the folder around them."""
 
 import secrets
+from typing import Annotated
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
 
 from textgraph_core.data.records import DatasetReference, Id, now
 
-FORMAT = 1
+FORMAT = 2
 Value = bool | int | float | str
+
+
+def _upgraded(settings: dict[str, Value]) -> dict[str, Value]:
+    """Format 1 has no `emphasis`: its runs were all trained on plain TF-IDF."""
+    return {**settings, "emphasis": settings.get("emphasis", False)}
+
+
+StoredSettings = Annotated[dict[str, Value], AfterValidator(_upgraded)]
 
 
 def new_id(prefix: str) -> str:
@@ -43,12 +52,12 @@ class Scores(BaseModel):
 
 
 class RunInfo(BaseModel):
-    format: int = FORMAT
+    format: Annotated[int, AfterValidator(lambda _: FORMAT)] = FORMAT  # reading upgrades it
     id: Id
     name: str
     created: AwareDatetime = Field(default_factory=now)
     model: str
-    settings: dict[str, Value]
+    settings: StoredSettings
     seed: int
     sweep: str | None = None
     labels: list[str]
@@ -74,7 +83,7 @@ class MemberInfo(BaseModel):
     """What rebuilds one trained model around its tensors."""
 
     model: str
-    settings: dict[str, Value]
+    settings: StoredSettings
     labels: list[str]
     trained_labels: int
     training_documents: int

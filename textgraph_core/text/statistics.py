@@ -22,15 +22,10 @@ def unit_within(values: Floats, groups: Ints) -> Floats:
     return (values / np.maximum(lengths, 1e-12)[groups]).astype(np.float32)
 
 
-def sublinear_tfidf(counts: Floats, idf: Floats, documents: Ints) -> Floats:
-    """(1 + ln count) · idf for each entry, at length 1 in each document."""
-    return unit_within((1 + np.log(counts)) * idf, documents)
-
-
 def tfidf_matrix(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
-    """`sublinear_tfidf` of a document-by-word matrix."""
+    """(1 + ln count) · idf for each entry of a document-by-word matrix, with rows of length 1."""
     entries = counts.tocoo()
-    weights = sublinear_tfidf(entries.data, idf[entries.col], entries.row)
+    weights = unit_within((1 + np.log(entries.data)) * idf[entries.col], entries.row)
     return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
 
 

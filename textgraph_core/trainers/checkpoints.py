@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
-from textgraph_core.runs.records import Epoch
+from textgraph_core.runs.records import FORMAT, Epoch
 from textgraph_core.storage import replacing
 
 MIN_SECONDS = 3.0
@@ -40,6 +40,8 @@ class Checkpoints:
             return state
         try:
             with safe_open(self.path, framework="pt") as saved:
+                if saved.metadata().get("format") != str(FORMAT):  # its tensors may not fit
+                    return state
                 state.history = _HISTORY.validate_json(saved.metadata()["history"])
                 for key in list(saved.keys()):
                     part, _, name = key.partition(":")
@@ -58,6 +60,7 @@ class Checkpoints:
             for name, tensor in getattr(state, part).items()
         }
         with replacing(self.path) as temporary:
-            save_file(tensors, temporary, {"history": _HISTORY.dump_json(state.history).decode()})
+            history = _HISTORY.dump_json(state.history).decode()
+            save_file(tensors, temporary, {"format": str(FORMAT), "history": history})
         now = time.monotonic()
         self._next_time = now + max(MIN_SECONDS, (now - started) / MAX_OVERHEAD)

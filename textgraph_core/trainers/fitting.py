@@ -28,6 +28,7 @@ from textgraph_core.trainers.monitor import Monitor
 class Fitted:
     classifier: Classifier
     history: list[Epoch] = field(default_factory=list)
+    best_epoch: int = 0
     device: str = ""
     vectors: str = ""
 
@@ -45,7 +46,7 @@ def fit_classifier(
     classifier, data, validation = set_up(name, settings, dataset, seed=seed, monitor=monitor)
     model, vectors = classifier.model, classifier.vectors
     monitor.stage("Building graphs")
-    history, choice = train_model(
+    history, best, choice = train_model(
         model, data, validation, seed=seed, device=device, monitor=monitor, checkpoints=checkpoints
     )
 
@@ -67,7 +68,7 @@ def fit_classifier(
         about_vectors = (
             f"{vectors.source}, covering {coverage(vectors, classifier.vocabulary):.0%} of words"
         )
-    return Fitted(classifier, history, choice.reason, about_vectors)
+    return Fitted(classifier, history, best, choice.reason, about_vectors)
 
 
 def set_up(
@@ -96,9 +97,7 @@ def set_up(
     vectors = None
     if settings.vector_source:
         monitor.stage("Preparing word vectors")
-        vectors = choose_vectors(
-            settings.vector_source, vocabulary.encode(train_corpus), vocabulary, monitor.note
-        )
+        vectors = choose_vectors(settings.vector_source, train_corpus, vocabulary, monitor.note)
 
     torch.manual_seed(seed)
     kind = model_class(name)

@@ -20,8 +20,10 @@ from textgraph_core.trainers.devices import DeviceChoice, choose_device, move
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.steps import GradientSteps
 
-MIN_PATIENCE = 4
+# Midway, while steps are large, validation often gets worse for several epochs before it recovers.
+MIN_PATIENCE = 10
 WATCHED_EPOCHS = 3
+ERROR_SPREAD = 0.4  # roughly, of the change in one document's error from one epoch to another
 
 
 class StoppedError(TextGraphError):
@@ -43,8 +45,8 @@ def train_model(
     device: str,
     monitor: Monitor,
     checkpoints: Checkpoints,
-) -> tuple[list[Epoch], DeviceChoice]:
-    """Leave `model` on the CPU at its best epoch, and return its history."""
+) -> tuple[list[Epoch], int, DeviceChoice]:
+    """Leave `model` on the CPU at its best epoch, and return its history and that epoch."""
     planned = model.settings.epochs or model.planned_epochs(len(data.documents))
     model.prepare(data)
     choice = _device_for(model, data, device)
@@ -62,10 +64,13 @@ def train_model(
             steps.optimiser.restore(state.optimiser)
         state.optimiser = steps.optimiser.state
     history = state.history
-    patience = getattr(model.settings, "patience", planned) or max(MIN_PATIENCE, planned // 3)
+    patience = getattr(model.settings, "patience", planned) or max(MIN_PATIENCE, planned // 2)
+    slack = _slack(model, len(validation.targets))
 
     monitor.epochs(history, planned)
-    while len(history) < planned and not _stalled(history, patience) and not monitor.should_stop():
+    while len(history) < planned and not monitor.should_stop():
+        if _stalled(history, patience, slack):
+            break
         started = time.perf_counter()
         if isinstance(model, SolvedModel):
             model.solve(data, len(history))
@@ -79,7 +84,7 @@ def train_model(
             break
         seconds = time.perf_counter() - started
         history.append(epoch.model_copy(update={"loss": loss, "seconds": seconds}))
-        if best_epoch(history) == len(history):
+        if best_epoch(history, slack) == len(history):
             state.best = model.exported()
         checkpoints.save_if_due(replace(state, model=model.state_dict()))
         monitor.epochs(history, planned)
@@ -87,16 +92,27 @@ def train_model(
     if not history:
         raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
     move(model, "cpu").eval().restore(state.best)
-    return history, choice
+    return history, best_epoch(history, slack), choice
 
 
-def best_epoch(history: list[Epoch]) -> int:
-    """The epoch with the lowest validation error; the last one if there is no validation split."""
-    return min(reversed(history), key=lambda epoch: epoch.validation_error or 0.0).number
+def best_epoch(history: list[Epoch], slack: float) -> int:
+    """The last epoch whose validation error, if there is one, is within `slack` of the lowest."""
+    errors = {epoch.number: epoch.validation_error or 0.0 for epoch in history}
+    allowed = min(errors.values()) + slack
+    return max(number for number, error in errors.items() if error <= allowed)
 
 
-def _stalled(history: list[Epoch], patience: int) -> bool:
-    if not history or len(history) - best_epoch(history) < patience:
+def _slack(model: AnyModel, documents: int) -> float:
+    """The lead in validation error that an earlier epoch needs: about one standard error.
+
+    As the step size falls, later epochs are the better bet, and a smaller lead is mostly noise.
+    """
+    settles = model.USUALLY_BEST_LAST and getattr(model.settings, "schedule", None) == "decay"
+    return ERROR_SPREAD / math.sqrt(max(documents, 1)) if settles else 0.0
+
+
+def _stalled(history: list[Epoch], patience: int, slack: float) -> bool:
+    if not history or len(history) - best_epoch(history, slack) < patience:
         return False
     watched = [e.edge_spread for e in history[-WATCHED_EPOCHS - 1 :] if e.edge_spread is not None]
     # kNN-SGC's source also waits until the spread of the edge weights has stopped growing.

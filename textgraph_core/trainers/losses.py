@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from textgraph_core.models.base import GradientSettings, TrainingData
 
-LONG_TEXT = 40  # mean tokens
 HINGE_LABELS = range(3, 61)  # with more, the many wrong labels drown out the right one
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
+RIGHT_LABEL_WEIGHT = 2.0  # in the hinge, where it stands alone against all the wrong ones
 SMOOTHING = 0.1
 # Smoothing leaves a model too unsure, which only a validation split large enough to calibrate
 # mends.
@@ -20,8 +21,7 @@ SMOOTHING_FROM = 1800  # training documents
 def choose_loss(
     settings: GradientSettings, data: TrainingData, labels: int
 ) -> Callable[[Tensor, Tensor], Tensor]:
-    suits_hinge = labels in HINGE_LABELS and data.documents.lengths.mean() >= LONG_TEXT
-    if settings.loss == "hinge" or (settings.loss == "auto" and suits_hinge):
+    if settings.loss == "hinge" or (settings.loss == "auto" and labels in HINGE_LABELS):
         return squared_hinge
     smoothing = settings.label_smoothing
     if smoothing < 0:
@@ -31,5 +31,6 @@ def choose_loss(
 
 def squared_hinge(logits: Tensor, targets: Tensor) -> Tensor:
     """A linear SVM's loss, one label against the rest. A wrong label is free up to logit 0."""
-    sign = (-logits.new_ones(logits.shape)).scatter_(1, targets[:, None], 1.0)
-    return (1 - sign * (logits / HINGE_MARGIN - 1)).relu().square().sum(dim=1).mean()
+    right = torch.zeros_like(logits).scatter_(1, targets[:, None], 1.0)
+    shortfall = (1 - (2 * right - 1) * (logits / HINGE_MARGIN - 1)).relu()
+    return (shortfall.square() * (1 + (RIGHT_LABEL_WEIGHT - 1) * right)).sum(dim=1).mean()

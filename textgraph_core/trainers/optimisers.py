@@ -32,8 +32,8 @@ class Adam:
             tensor.copy_(saved[name])
 
     @torch.no_grad()
-    def step(self, scale: float) -> None:
-        """Apply and clear the gradients, with the step sizes multiplied by `scale`."""
+    def step(self, scale: float, row_scale: float) -> None:
+        """Apply and clear the gradients, with the two step sizes multiplied by these scales."""
         dense = []
         for name, value in self.parameters.items():
             gradient, value.grad = value.grad, None
@@ -48,7 +48,7 @@ class Adam:
             touched = [tensor.index_select(0, rows) for tensor in whole]
             self._update(
                 [[*touched, gradient._values().contiguous(), steps]],
-                scale * self.row_rate,
+                row_scale * self.row_rate,
                 decay=0.0,
             )
             for tensor, updated in zip(whole, touched, strict=True):

@@ -54,7 +54,8 @@ class GradientSteps:
         for step, number in enumerate(rng.permutation(len(self.parts))):
             loss = self.loss(number)
             loss.backward()
-            self.optimiser.step(self._scale((epoch + (step + 0.5) / len(self.parts)) / self.epochs))
+            progress = (epoch + (step + 0.5) / len(self.parts)) / self.epochs
+            self.optimiser.step(*self._scales(progress))
             losses.append(loss.detach())
             if interrupted():
                 break
@@ -73,7 +74,11 @@ class GradientSteps:
     def _build(self, number: int) -> Batch:
         return self.model.batch(self.documents.take(self.parts[number]))
 
-    def _scale(self, progress: float) -> float:
+    def _scales(self, progress: float) -> tuple[float, float]:
+        """What multiplies the step size of the shared weights, and that of each word's own."""
         if self.model.settings.schedule == "constant":
-            return 1.0
-        return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+            return 1.0, 1.0
+        shared = min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+        # Words start slowly. If they memorise their documents at once, the shared weights are left
+        # with no error from which to learn what carries over to new words.
+        return shared, 2 * progress * shared

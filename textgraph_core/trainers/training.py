@@ -16,7 +16,6 @@ from textgraph_core.runs.scoring import scored_run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.fitting import Fitted, fit_classifier
-from textgraph_core.trainers.loop import best_epoch
 from textgraph_core.trainers.monitor import Monitor
 
 
@@ -105,7 +104,7 @@ def train(
         labels=predictor.labels,
         dataset=dataset.reference,
         history=history,
-        best_epoch=best_epoch(history) if history else 0,
+        best_epoch=fitted[0].best_epoch if history else 0,
         stopped=stopped,
         epochs=sum(len(member.history) for member in fitted),
         device=fitted[-1].device,

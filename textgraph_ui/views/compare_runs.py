@@ -16,7 +16,7 @@ from textgraph_ui.selection import Selection, distinct, run_caption
 
 def show(selection: Selection) -> None:
     runs = _comparable(selection)
-    if not any(run.model == BASELINE for run in runs) and selection.has_documents:
+    if not any(map(_is_full_baseline, runs)) and selection.has_documents:
         _train_baseline(selection)
     if not runs:
         plain.notice(
@@ -55,6 +55,11 @@ def _comparable(selection: Selection) -> list[RunInfo]:
     ]
 
 
+def _is_full_baseline(run: RunInfo) -> bool:
+    """Beside a baseline without the emphasis, a graph would get the credit for that too."""
+    return run.model == BASELINE and bool(run.settings["emphasis"])
+
+
 def _train_baseline(selection: Selection) -> None:
     """Scores mean little without the baseline, so it is trained once there is any run."""
     queue = store.queue()
@@ -70,7 +75,7 @@ def _train_baseline(selection: Selection) -> None:
     )
     # The runs are listed again: the job may have become one since the page listed them.
     if job is None and not any(
-        run.model == BASELINE
+        _is_full_baseline(run)
         for run in Workspace().runs()
         if run.dataset.hash == selection.dataset.info.hash
     ):

@@ -60,7 +60,7 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
         if with_curves and run.history:
             charts.learning_curves(run.history, len(run.history), "finished")
         facts = [
-            f"Epoch {run.best_epoch} of {len(run.history)} was the best on validation."
+            f"Epoch {run.best_epoch} of {len(run.history)} was chosen on validation."
             if run.history and run.validation
             else "",
             f"Device: {run.device}" if run.device else "",
