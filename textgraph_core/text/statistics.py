@@ -9,6 +9,7 @@ from textgraph_core.arrays import Floats, Ints
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 PROFILE_WIDTH = 8192
+PAIRS_AT_ONCE = 20_000_000  # bounds the memory that counting word pairs takes
 
 
 def unit_rows(matrix: Floats) -> Floats:
@@ -43,16 +44,26 @@ def positive_pmi(
 
 def neighbour_pmi(documents: Documents, vocabulary_size: int, window: int) -> sparse.csr_array:
     """(N, N) sparse positive PMI of known words that stand fewer than `window` positions apart."""
-    ids, document = documents.word_ids[documents.tokens].astype(np.int32), documents.token_document
     together = sparse.csr_array((vocabulary_size, vocabulary_size), dtype=np.float32)
-    for gap in range(1, window):
-        left, right = ids[:-gap], ids[gap:]
-        near = (document[:-gap] == document[gap:]) & (left != UNKNOWN) & (right != UNKNOWN)
-        pairs = (np.ones(near.sum(), dtype=np.float32), (left[near], right[near]))
-        together += sparse.csr_array(pairs, shape=together.shape)
+    for part in documents.chunks(PAIRS_AT_ONCE // window):
+        keys, counts = np.unique(_pair_keys(part, vocabulary_size, window), return_counts=True)
+        pairs = [ids.astype(np.int32) for ids in np.divmod(keys, vocabulary_size)]
+        together += sparse.csr_array((counts.astype(np.float32), pairs), shape=together.shape)
     together += together.T
     totals = together.sum(axis=1)
     return positive_pmi(together, totals, totals, max(totals.sum(), 1))
+
+
+def _pair_keys(documents: Documents, vocabulary_size: int, window: int) -> Ints:
+    """The lower id · N + the higher id, each time that two known words stand near each other."""
+    narrowest = np.min_scalar_type(vocabulary_size**2)  # which sorts fastest
+    ids, document = documents.word_ids[documents.tokens].astype(narrowest), documents.token_document
+    keys = []
+    for gap in range(1, window):
+        low, high = np.minimum(ids[:-gap], ids[gap:]), np.maximum(ids[:-gap], ids[gap:])
+        near = (document[:-gap] == document[gap:]) & (low != UNKNOWN)
+        keys.append((low * vocabulary_size + high)[near])
+    return np.concatenate(keys)
 
 
 def word_profiles(documents: Documents) -> Floats:
