@@ -66,7 +66,7 @@ class GradientSettings(ModelSettings):
     weight_decay: float = option(0.0, "Shrink the shared weights at each step.", bounds=(0, 10))
     loss: str = option(
         "auto",
-        "The training loss; auto takes the hinge for 3 to 60 labels.",
+        "The training loss; auto takes the hinge for 3 to 60 labels and 50 steps or more.",
         choices=("auto", "cross-entropy", "hinge"),
     )
     label_smoothing: float = option(

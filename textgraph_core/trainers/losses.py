@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from textgraph_core.models.base import GradientSettings, TrainingData
 
 HINGE_LABELS = range(3, 61)  # with more, the many wrong labels drown out the right one
+HINGE_FROM = 50  # training steps; in fewer, the cross-entropy gets further
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
 RIGHT_LABEL_WEIGHT = 2.0  # in the hinge, where it stands alone against all the wrong ones
 SMOOTHING = 0.1
@@ -19,9 +20,10 @@ SMOOTHING_FROM = 1800  # training documents
 
 
 def choose_loss(
-    settings: GradientSettings, data: TrainingData, labels: int
+    settings: GradientSettings, data: TrainingData, labels: int, steps: int
 ) -> Callable[[Tensor, Tensor], Tensor]:
-    if settings.loss == "hinge" or (settings.loss == "auto" and labels in HINGE_LABELS):
+    suits_hinge = labels in HINGE_LABELS and steps >= HINGE_FROM
+    if settings.loss == "hinge" or (settings.loss == "auto" and suits_hinge):
         return squared_hinge
     smoothing = settings.label_smoothing
     if smoothing < 0:

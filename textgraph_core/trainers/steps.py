@@ -42,7 +42,7 @@ class GradientSteps:
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
         )
-        self.criterion = choose_loss(settings, data, model.shape.labels)
+        self.criterion = choose_loss(settings, data, model.shape.labels, epochs * len(parts))
 
     def run_epoch(self, epoch: int, interrupted: Callable[[], bool] = lambda: False) -> float:
         """Train for epoch number `epoch`, counted from 0, and return its mean loss."""
