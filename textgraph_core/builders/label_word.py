@@ -13,11 +13,15 @@ from textgraph_core.text.statistics import positive_pmi, unit_rows
 BLOCK_WORDS = 2000
 
 
-def label_totals(matrix: sparse.csr_array, targets: Ints, labels: int) -> Floats:
+def sparse_label_totals(matrix: sparse.csr_array, targets: Ints, labels: int) -> sparse.csr_array:
     """(N, L) the columns of a document-by-word matrix, summed over each label's documents."""
     ones = np.ones(len(targets), dtype=np.float32)
     member = sparse.csr_array((ones, (np.arange(len(targets)), targets)), (len(targets), labels))
-    return np.ascontiguousarray((matrix.T @ member).toarray())
+    return matrix.T @ member
+
+
+def label_totals(matrix: sparse.csr_array, targets: Ints, labels: int) -> Floats:
+    return np.ascontiguousarray(sparse_label_totals(matrix, targets, labels).toarray())
 
 
 def label_distribution(counts: Floats, smoothing: float = 0.0) -> Floats:

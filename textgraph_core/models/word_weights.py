@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from textgraph_core.arrays import Floats, Ints
 from textgraph_core.builders.graph import Nodes
+from textgraph_core.builders.label_word import sparse_label_totals
 from textgraph_core.models.layers.sparse import float_tensor
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import Documents
@@ -34,8 +35,7 @@ class WordWeights(nn.Module):
         if not self.emphasis or documents.lengths.mean() < LONG_TEXT:
             return
         occurs = documents.known_counts(len(self.telling)).sign()
-        member = sparse.csr_array((np.ones(len(targets)), (np.arange(len(targets)), targets)))
-        counts = (occurs.T @ member).tocoo()  # (N, L)
+        counts = sparse_label_totals(occurs, targets, int(targets.max()) + 1).astype(float).tocoo()
         divergence = _divergence_from_prior(counts)
         # A word that training never saw is taken to be like the rarest ones that it did.
         frequency = counts.sum(axis=1)
