@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test pretrained accuracy speed
+.PHONY: run test pretrained accuracy calibration speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -22,6 +22,9 @@ pretrained: .venv/installed
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
+
+calibration: .venv/installed
+	$(BIN)/python -m benchmarks.calibration $(OPTIONS)
 
 speed: .venv/installed-dev
 	$(BIN)/python -m pip install -r benchmarks/requirements.txt

@@ -12,8 +12,7 @@ from torch.nn import functional as F
 from benchmarks import peers, report
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import model_class
-from textgraph_core.trainers.fitting import set_up
-from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.steps import GradientSteps
 
 MODELS = ("textlevel", "texting", "window-gcn", "knn-sgc", "textgcn", "pdgcn")
@@ -22,11 +21,8 @@ ROUNDS = 3
 
 
 def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
-    classifier, data, _ = set_up(
-        name, model_class(name).Settings(), dataset, seed=0, monitor=Monitor()
-    )
+    classifier, data, _ = set_up(name, model_class(name).Settings(), dataset, seed=0)
     model = classifier.model
-    model.prepare(data)
     on_host = GradientSteps(model, data, "cpu", seed=0, epochs=100)
     peer: nn.Module
     batches: list[Any] = on_host.batches

@@ -43,6 +43,15 @@ def toy_rows(per_label=40, seed=0):
     return rows
 
 
+def noisy_rows(per_label, noise, seed=0):
+    """`toy_rows`, with this share of the labels drawn at random."""
+    rng = random.Random(seed)
+    return [
+        (text, rng.choice(list(TOPICS)) if rng.random() < noise else label)
+        for text, label in toy_rows(per_label, seed)
+    ]
+
+
 def csv_text(rows, header=("text", "label"), **dialect):
     buffer = io.StringIO()
     csv.writer(buffer, **{"lineterminator": "\n", **dialect}).writerows(

@@ -2,11 +2,12 @@ import json
 import shlex
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
-from tests.support import ROOT, csv_text, toy_rows
-from textgraph_core import cli
+from tests.support import ROOT, csv_text, dataset_of, toy_rows
+from textgraph_core import Request, cli, train
 from textgraph_core.runs.reproduce import command_line, python_lines
 
 
@@ -96,8 +97,58 @@ def test_a_runs_own_command_and_python_lines_reproduce_it(textgraph, workspace):
     assert (names["run"].info.settings, names["run"].info.seed) == (first.info.settings, 2)
 
 
+def test_an_uncalibrated_run_says_so_with_every_confidence(textgraph, capsys, tmp_path):
+    run = textgraph("train toy.csv --model tfidf --no-calibrate")["run"]
+    for command in ("predict", "explain"):
+        cli.main([command, run, "--text", "barn"])
+        assert "uncalibrated" in "".join(capsys.readouterr())
+    assert textgraph(f"predict {run} --text barn")[0]["calibrated"] is False
+    textgraph(f"predict {run} toy.csv --output out.csv")
+    assert "confidence_is_calibrated" in (tmp_path / "out.csv").read_text()
+
+
+def test_train_says_with_its_score_that_a_label_was_never_trained(textgraph, capsys, tmp_path):
+    (tmp_path / "test.csv").write_text(csv_text([("rain and snow", "weather"), ("tide", "sea")]))
+    cli.main(shlex.split("train toy.csv --test test.csv --model tfidf"))
+    assert "never trained on 'weather'" in capsys.readouterr().out
+
+
+def test_what_cannot_be_saved_fails_before_the_work(textgraph, capsys, tmp_path, monkeypatch):
+    def never(*_):
+        pytest.fail("the work was started")
+
+    monkeypatch.setattr("textgraph_core.commands.train.train", never)
+    monkeypatch.setattr("textgraph_core.commands.predict.predict_texts", never)
+    # A file in the folder's place refuses root too, unlike a folder without write permission.
+    (tmp_path / "workspace").touch()
+    assert cli.main(["train", "toy.csv"]) == 1
+    assert "Nothing can be saved in the workspace" in capsys.readouterr().err
+    assert cli.main(shlex.split("predict sample-news-tfidf toy.csv --output workspace/a.csv")) == 1
+    assert "could not be read or written" in capsys.readouterr().err
+
+
+def test_predict_into_a_file_keeps_no_probability_for_every_label(textgraph, tmp_path, workspace):
+    rows = [(f"word{n % 200} item{n}", f"label{n % 200}") for n in range(20_000)]
+    (tmp_path / "many.csv").write_text(csv_text(rows))
+    run = train(dataset_of(rows[:600]), Request(model="tfidf", calibrate=False))
+    workspace.add_run(run)
+    tracemalloc.start()
+    textgraph(f"predict {run.info.id} many.csv --output out.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000 * 200 * 8  # one Python float for each would take three times that
+
+
+def test_sweep_over_edges_gives_a_verdict(textgraph):
+    result = textgraph("sweep toy.csv --model textgcn --over edges --seeds 2 --epochs 2")
+    assert result["verdict"] == "cannot-tell"  # on 24 documents
+    assert result["gains"]["none"]["low"] < 0 < result["gains"]["none"]["high"]
+    assert "TextGCN, epochs 2 on toy" in result["conclusion"]
+    assert "keep every document–word edge" in result["conclusion"]
+
+
 def test_sweep(textgraph):
-    result = textgraph("sweep toy.csv --model pdgcn --over d --values 2 5 --seeds 2 --epochs 2")
+    result = textgraph("sweep toy.csv --model pdgcn --over d --values 5 2 --seeds 2 --epochs 2")
     assert [(row["value"], row["seeds"]) for row in result["summary"]] == [(2, 2), (5, 2)]
     assert result["best"] == max(result["summary"], key=lambda row: row["validation"])["value"]
 

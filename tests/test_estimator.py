@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -75,3 +76,14 @@ def test_bad_input():
     ]:
         with pytest.raises(ValueError, match=message):
             GraphTextClassifier().fit(texts, labels)
+
+
+def test_a_random_state_works_and_the_callers_torch_numbers_are_left_alone():
+    def fitted():
+        chosen = np.random.RandomState(7)
+        return GraphTextClassifier(epochs=2, random_state=chosen).fit(TEXTS, LABELS)
+
+    before = torch.manual_seed(123).get_state()
+    one, other = fitted(), GraphTextClassifier.load(fitted().save())
+    assert torch.equal(torch.get_rng_state(), before)
+    np.testing.assert_array_equal(one.predict_proba(TEXTS), other.predict_proba(TEXTS))

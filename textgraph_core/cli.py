@@ -4,7 +4,7 @@ import argparse
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -31,7 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         arguments = build_parser(_chosen_model(argv)).parse_args(argv)
         result, text = import_module(f"textgraph_core.commands.{arguments.command}").run(arguments)
-        print(json.dumps(result) if arguments.json else text)
+        sys.stdout.writelines(_as_json(result) if arguments.json else [text])
+        print()
     except KeyboardInterrupt:
         print("textgraph: interrupted.", file=sys.stderr)
         return 130
@@ -83,6 +84,12 @@ def build_parser(model: str | None = None) -> Parser:
     )
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--name", default="", help="what the app calls the run")
+    train.add_argument(
+        "--no-calibrate",
+        dest="calibrate",
+        action="store_false",
+        help="skip the cross-validation that calibrates a run on a small dataset",
+    )
     _add_training_arguments(train, model)
 
     sweep = command(
@@ -119,6 +126,17 @@ def build_parser(model: str | None = None) -> Parser:
 
     command("runs", "List the runs in the workspace.", "--json")
     return parser
+
+
+def _as_json(result: object) -> Iterator[str]:
+    """An iterator becomes a list, item by item, so that a long one is never whole in memory."""
+    if not isinstance(result, Iterator):
+        yield json.dumps(result)
+        return
+    yield "["
+    for number, item in enumerate(result):
+        yield ", " * bool(number) + json.dumps(item)
+    yield "]"
 
 
 def _chosen_model(argv: list[str]) -> str | None:

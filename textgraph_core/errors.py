@@ -2,6 +2,8 @@
 
 import errno
 
+DISK_FULL = "The disk is full. Free some space, then try again."
+
 
 class TextGraphError(ValueError):
     """A problem whose message can be shown to the user as it is."""
@@ -25,7 +27,7 @@ def describe_failure(error: BaseException) -> str:
     # Arrow and safetensors report a full disk in words only, and torch does so for memory.
     message = str(error).lower()
     if getattr(error, "errno", None) == errno.ENOSPC or "no space left" in message:
-        return "The disk is full. Free some space, then try again."
+        return DISK_FULL
     if isinstance(error, MemoryError) or "out of memory" in message or "allocate memory" in message:
         return "Ran out of memory. Close other programs, or try a smaller batch size or model."
     if isinstance(error, OSError):

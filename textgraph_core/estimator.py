@@ -1,7 +1,7 @@
 """The scikit-learn face of the library."""
 
-import secrets
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
@@ -32,7 +32,8 @@ from textgraph_core.trainers.training import train
 class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Classify raw strings with any model of the registry.
 
-    A tenth of the training texts is held out to choose the best epoch and to calibrate.
+    A tenth of the training texts is held out to choose the best epoch and to calibrate. Where that
+    is under 200 texts, calibration also cross-validates.
 
     Parameters
     ----------
@@ -40,7 +41,8 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     window, k, epochs : the settings of those names; None keeps the model's default.
     settings : any other settings, by name.
     paper : start from the source's own recipe, not from our defaults.
-    random_state : the seed; None draws one.
+    calibrate : False skips that cross-validation, which changes no predicted label of one model.
+    random_state : the seed, or a NumPy RandomState to draw it from; None draws from NumPy's own.
     device : "auto", "cpu", "cuda" or "mps". Prediction always runs on the CPU.
 
     Attributes
@@ -58,7 +60,8 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         epochs: int | None = None,
         settings: Mapping[str, Value] | None = None,
         paper: bool = False,
-        random_state: int | None = 0,
+        calibrate: bool = True,
+        random_state: int | np.random.RandomState | None = 0,
         device: str = "auto",
     ) -> None:
         self.model = model
@@ -67,6 +70,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.epochs = epochs
         self.settings = settings
         self.paper = paper
+        self.calibrate = calibrate
         self.random_state = random_state
         self.device = device
 
@@ -90,7 +94,8 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             model=self.model,
             settings=plain,
             paper=self.paper,
-            seed=secrets.randbits(31) if self.random_state is None else int(self.random_state),
+            calibrate=self.calibrate,
+            seed=_seed(self.random_state),
             device=self.device,
         )
         self.dataset_: Dataset | None = Dataset.create("From Python", frame)
@@ -150,6 +155,12 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _seed(random_state: int | np.random.RandomState | None) -> int:
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 def _as_texts(X: Iterable[str]) -> list[str]:

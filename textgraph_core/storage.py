@@ -6,28 +6,44 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import FileLock
 from pydantic import BaseModel
 
 from textgraph_core.errors import DamagedError, TextGraphError
 
 R = TypeVar("R", bound=BaseModel)
+_SCRATCH_DIGITS = 12
+_SCRATCH_NAMES = f".{'[0-9a-f]' * _SCRATCH_DIGITS}*"
+
+
+@contextmanager
+def scratch_in(parent: Path) -> Iterator[Path]:
+    """Yield a hidden path for a file or folder, which is removed afterwards.
+
+    Its lock marks it as in use. Taking the lock also proves at once that `parent` is writable.
+    """
+    parent.mkdir(parents=True, exist_ok=True)
+    with _claimed(_new_scratch(parent)) as scratch:
+        yield scratch
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a scratch path for a file or folder, which becomes `target` if all goes well."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = _scratch_beside(target)
-    try:
+    """Yield a scratch path, which becomes `target` if all goes well."""
+    with scratch_in(target.parent) as scratch:
         yield scratch
-        _rename(scratch, target)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.unlink(missing_ok=True)
+        rename(scratch, target)
+
+
+def clear_leftovers(parent: Path) -> None:
+    """Remove the scratch files and folders of processes that were killed."""
+    for path in parent.glob(_SCRATCH_NAMES):
+        with suppress(OSError), _claimed(path.with_suffix("")):  # a held lock is an OSError too
+            pass
 
 
 def write_record(path: Path, record: BaseModel) -> None:
@@ -46,14 +62,15 @@ def read_record(folder: Path, kind: str, record_type: type[R], newest_format: in
     raise TextGraphError(f"The {kind} {folder.name} needs a newer TextGraph Lab. Please upgrade.")
 
 
-def remove_folder(folder: Path) -> None:
-    """Delete `folder`, which disappears from listings in one step. It may be gone already."""
-    scratch = _scratch_beside(folder)
+def remove_folder(folder: Path) -> bool:
+    """Delete `folder`, which disappears from listings in one step. False if it is gone already."""
+    scratch = _new_scratch(folder.parent)
     try:
-        _rename(folder, scratch)
+        rename(folder, scratch)
     except FileNotFoundError:
-        return
+        return False
     shutil.rmtree(scratch, ignore_errors=True)
+    return True
 
 
 def visible_folders(parent: Path) -> list[Path]:
@@ -61,11 +78,7 @@ def visible_folders(parent: Path) -> list[Path]:
     return sorted(path for path in parent.glob("[!.]*") if path.is_dir())
 
 
-def _scratch_beside(path: Path) -> Path:
-    return path.with_name(f".{uuid.uuid4().hex[:12]}")
-
-
-def _rename(source: Path, target: Path) -> None:
+def rename(source: Path, target: Path) -> None:
     # Windows refuses while another process has the target open, as a page reading progress does.
     for _ in range(20):
         try:
@@ -73,3 +86,20 @@ def _rename(source: Path, target: Path) -> None:
         except PermissionError:
             time.sleep(0.05)
     return os.replace(source, target)
+
+
+def _new_scratch(parent: Path) -> Path:
+    return parent / f".{uuid.uuid4().hex[:_SCRATCH_DIGITS]}"
+
+
+@contextmanager
+def _claimed(scratch: Path) -> Iterator[Path]:
+    lock = FileLock(f"{scratch}.lock")
+    lock.acquire(timeout=0)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.unlink(missing_ok=True)
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)

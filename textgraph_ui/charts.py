@@ -103,7 +103,7 @@ def heatmap(
     limit = float(np.abs(values).max()) or 1.0
     signed = bool((values < 0).any())
     printed = (
-        [[f"{value:{figures}}" if value else "" for value in row] for row in values]
+        [[f"{value:z{figures}}" if value else "" for value in row] for row in values]
         if figures
         else None
     )

@@ -1,5 +1,7 @@
 """What a page says when it has nothing to show, always with the way forward."""
 
+from functools import partial
+
 import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE, Entry, fetch
@@ -8,7 +10,8 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.models import DEFAULT_MODEL, model_class
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import plain, state, store
+from textgraph_ui import actions, plain, state
+from textgraph_ui.queueing import start_training
 from textgraph_ui.selection import Selection
 
 
@@ -17,10 +20,13 @@ def has_run(selection: Selection, model: str = DEFAULT_MODEL, need: str = "a tra
     if selection.run_id:
         return True
     plain.notice(f"This page needs {need}, and {selection.dataset_name} has none yet.")
-    if has_documents(selection) and st.button(
-        f"Train {model_class(model).title} on it", type="primary"
-    ):
-        start_training(selection.dataset_id, Request(model=model))
+    if has_documents(selection):
+        actions.button(
+            f"Train {model_class(model).title} on it",
+            partial(start_training, selection.dataset_id, Request(model=model)),
+            f"train_{model}_{selection.dataset_id}",
+            type="primary",
+        )
     st.button("Use the sample instead", on_click=state.open_dataset, args=(ENGLISH,))
     return False
 
@@ -36,9 +42,9 @@ def has_documents(selection: Selection) -> bool:
         selection.require()
         plain.notice(
             f"The documents of {selection.dataset_name} are not in this workspace. Its runs "
-            "still classify "
-            "typed text and files. Add the same file again on the Data page to get the "
-            "documents back."
+            "still classify typed text and files. A file's documents come back if you add that "
+            "file again on the Data page. An edited version's come back only with a run that was "
+            "exported with them."
         )
     return False
 
@@ -57,11 +63,3 @@ def fetch_with_progress(entry: Entry) -> bool:
     finally:
         bar.empty()
     return True
-
-
-def start_training(dataset_id: str, request: Request) -> None:
-    """Queue a job, and go to where it can be watched."""
-    job = store.queue().submit(dataset_id, request)
-    if dataset_id != state.get("dataset"):
-        state.open_dataset(dataset_id)
-    state.go("train", training="jobs", job=job.id)

@@ -4,7 +4,7 @@ Streamlit reads Markdown in captions, alerts, buttons and labels, so nothing fro
 It goes through these functions, or into a table or a select box, which show it as it is.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -12,8 +12,11 @@ import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import counted, percent
+from textgraph_ui.colours import GREY
 
 SNIPPET_CHARACTERS = 300
+Kind = Literal["info", "success", "warning", "error"]
 
 
 def html(template: str, *values: object) -> Markup:
@@ -37,7 +40,7 @@ def small(content: str) -> Markup:
     return html('<div class="tg-caption">{}</div>', content)
 
 
-def notice(content: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
+def notice(content: str, kind: Kind = "info") -> None:
     st.html(html('<div class="tg-notice {}" role="status">{}</div>', kind, content))
 
 
@@ -61,15 +64,22 @@ def tinted(word: str, colour: str, strength: float) -> Markup:
     )
 
 
-def bars(rows: Iterable[tuple[str, float, str]], colours: Mapping[str, str]) -> Markup:
-    """(label, length from 0 to 1, the figure to print) for each bar."""
+def bars(
+    shares: Sequence[tuple[str, float]],
+    colours: Mapping[str, str],
+    most: int,
+    figure: Callable[[float], str] = percent,
+) -> Markup:
+    """A bar for each of the first `most` (name, share of 1), and one for all the rest."""
+    rows = [(name, share, colours[name]) for name, share in shares]
+    if len(rows) > most + 1:
+        rest = sum(share for _, share in shares[most:])
+        rows[most:] = [(counted(len(shares) - most, "other"), rest, GREY)]
     row = (
         '<span class="tg-name" title="{0}">{0}</span><span><div class="tg-bar" '
         'style="width:{1:.1%};background:{2}"></div></span><span class="tg-value">{3}</span>'
     )
-    cells = joined(
-        html(row, label, length, colours[label], figure) for label, length, figure in rows
-    )
+    cells = joined(html(row, name, share, colour, figure(share)) for name, share, colour in rows)
     return html('<div class="tg-bars">{}</div>', cells)
 
 
@@ -81,11 +91,6 @@ def facts(
         html("<tr>{}</tr>", joined(html("<td>{}</td>", cell) for cell in row)) for row in rows
     )
     return html('<table class="tg-facts {}">{}{}</table>', "large" * large, head, body)
-
-
-def percent(share: float) -> str:
-    """Never a flat 100 %, which no model can know."""
-    return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
 
 
 def abridged(name: str, length: int) -> str:

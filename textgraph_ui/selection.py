@@ -15,8 +15,10 @@ from textgraph_core.models import BASELINE, DEFAULT_MODEL
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import state, store, widgets
+from textgraph_ui import actions, plain, state, store, widgets
 from textgraph_ui.colours import label_colours
+from textgraph_ui.copying import copyable
+from textgraph_ui.scores import run_caption
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,7 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
 
     runs = [run for run in all_runs if belongs(run) and (not run.sweep or run is wanted)]
     suitable = [run for run in runs if suits(run)]
-    usual = sorted(
-        suitable, key=lambda run: (run.id != f"{dataset_id}-{DEFAULT_MODEL}", run.model == BASELINE)
-    )
-    shown = wanted if wanted in suitable else next(iter(usual), None)
+    shown = wanted if wanted in suitable else _stand_in(suitable, dataset_id)
     missing = None
     if dataset_id not in names:
         missing = f"The dataset {dataset_id!r}"
@@ -113,16 +112,30 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
     )
 
 
+def _stand_in(runs: list[RunInfo], dataset_id: str) -> RunInfo | None:
+    """The run to show where none that suits is selected. Once shown, no newer one displaces it."""
+    before: set[str] = st.session_state.setdefault(f"stand_ins_for_{state.get('run')}", set())
+    usual = f"{dataset_id}-{DEFAULT_MODEL}"
+    chosen = min(
+        runs,
+        key=lambda run: (run.id not in before, run.id != usual, run.model == BASELINE),
+        default=None,
+    )
+    if chosen and state.get("run"):  # otherwise it becomes the selected run
+        before.add(chosen.id)
+    return chosen
+
+
 def follow_language(selection: Selection, text: str) -> None:
-    """Change to the other sample if `text` is in its language: this one knows none of its words."""
+    """Change to the other sample if most of `text` is in its script: this one could only guess."""
     suited = sample_for(text)
-    if text.strip() and selection.dataset_id in NAMES and suited != selection.dataset_id:
+    if suited and selection.dataset_id in NAMES and suited != selection.dataset_id:
         twin = (selection.run_id or "").replace(selection.dataset_id, suited)
         state.open_dataset(suited, twin if twin.startswith(suited) else None)
-
-
-def run_caption(run: RunInfo) -> str:
-    return f"{run.name} · {run.test.accuracy:.1%}" if run.test else run.name
+        actions.tell(
+            f"Switched to {NAMES[suited]}, since most of this text is in its script. The dataset "
+            "picker switches back."
+        )
 
 
 def distinct(captions: Mapping[str, str]) -> dict[str, str]:
@@ -163,4 +176,5 @@ def page_menu(at_end: bool = False) -> None:
         )
         st.toggle("Presentation: larger labels, fewer words", **on)
         if st.button("Make a link to this view", help="The link includes any text that you typed."):
-            st.code(state.link(), language=None, wrap_lines=True)
+            with plain.reporting():
+                copyable(state.link(), "link_to_copy")

@@ -48,9 +48,12 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     with WARMING:
+        from textgraph_core.data.store import DatasetStore
+
         # One thread answers faster for one document, and leaves the other cores to training.
         import_module("torch").set_num_threads(1)
         import_module("textgraph_ui.views.document")
+    DatasetStore().tidy()
 
 
 # Held during the warm-up. Two threads that import the same packages at once can deadlock.

@@ -1,13 +1,11 @@
 """What surrounds every page: styles, the URL, and a message in place of any traceback."""
 
-import logging
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from textgraph_core.errors import TextGraphError, describe_failure
-from textgraph_ui import plain, server, state
+from textgraph_ui import actions, plain, server, state
 
 STYLES = (Path(__file__).parent / "styles.css").read_text(encoding="utf-8")
 
@@ -19,14 +17,14 @@ def show(page: StreamlitPage) -> None:
     with server.WARMING:
         pass
     try:
+        actions.follow_up()
         page.run()
     except Exception as error:
         report(error)
+    actions.show_news()
     state.write_url()
 
 
 def report(error: Exception) -> bool:
-    if not isinstance(error, TextGraphError):
-        logging.getLogger(__name__).error("A page failed", exc_info=error)
-    plain.notice(describe_failure(error), "error")
+    plain.notice(actions.described(error), "error")
     return True

@@ -6,15 +6,28 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from textgraph_core.errors import TextGraphError
+
 SHARED = ("dataset", "run", "doc", "present")
 # What belongs to the open document, and is dropped with it.
-OF_DOCUMENT = ("doc", "text", "word", "edge", "removed", "cut", "shown")
-# Typed text, and words from it, enter a URL only when the user asks for a link.
+OF_DOCUMENT = ("doc", "text", "edited", "word", "edge", "removed", "cut", "shown")
+OF_RUN = ("reach", "given", "predicted", "node", "pair", "page")
+OF_DATASET = (
+    "labels", "lookup", "picked", "link", "finding", "label", "of_label", "find", "search",
+    "sweep", "tested", "first", "second", "job",
+)  # fmt: skip
+_OF_TEXT = ("word", "edge", "removed", "cut")
+# Typed text, and what was picked from it, enter a URL only when the user asks for a link.
 _TYPED = {
-    "text": ("text", "word", "edge", "removed", "cut"),
-    "sentence": ("sentence",),
-    "lookup": ("lookup",),
+    "text": _OF_TEXT,
+    "edited": _OF_TEXT,
+    "lookup": ("link",),
+    "sentence": (),
+    "find": (),
+    "search": (),
 }
+# The server refuses a request of 64 KB, headers included.
+LINK_CHARACTERS = 60_000
 
 
 def get(name: str, default: str = "") -> str:
@@ -54,19 +67,26 @@ def open_document(row: int | None = None, text: str | None = None) -> None:
 
 def open_dataset(dataset_id: str, run_id: str | None = None) -> None:
     if dataset_id != _values().get("dataset"):
-        open_document(text=_values().get("text"))
-        put(labels=None, lookup=None, link=None, sweep=None, finding=None, label=None)
+        open_document(
+            text=None if "doc" in _values() else _values().get("edited", _values().get("text"))
+        )
+        put(**dict.fromkeys(OF_DATASET))
     put(dataset=dataset_id)
     open_run(run_id)
 
 
 def open_run(run_id: str | None) -> None:
-    put(run=run_id, reach=None, given=None, predicted=None, node=None)
+    put(run=run_id, **dict.fromkeys(OF_RUN))
 
 
 def go(page: str, **values: object) -> NoReturn:
     put(**values)
     st.switch_page(f"pages/{page}.py")
+
+
+def go_to_run(dataset_id: str, run_id: str, page: str = "errors") -> NoReturn:
+    open_dataset(dataset_id, run_id)
+    go(page, errors=None, pane=None)
 
 
 def read_url() -> None:
@@ -78,7 +98,9 @@ def read_url() -> None:
 
 
 def write_url() -> None:
-    private = {name for typed, names in _TYPED.items() if typed in _values() for name in names}
+    private = {
+        name for typed, names in _TYPED.items() if typed in _values() for name in (typed, *names)
+    }
     public = {name: value for name, value in _this_page().items() if name not in private}
     st.session_state["url_written"], st.session_state["last_view"] = public, _this_page()
     if public != st.query_params.to_dict():
@@ -87,7 +109,13 @@ def write_url() -> None:
 
 def link() -> str:
     """This view's address, typed text included."""
-    return f"{st.context.url or ''}?{urlencode(st.session_state.get('last_view', {}))}"
+    address = f"{st.context.url or ''}?{urlencode(st.session_state.get('last_view', {}))}"
+    if len(address) > LINK_CHARACTERS:
+        raise TextGraphError(
+            f"The typed text is too long for a link: that would take {len(address):,} characters, "
+            f"and the server accepts {LINK_CHARACTERS:,}. Shorten it, or send it as a file."
+        )
+    return address
 
 
 def _this_page() -> dict[str, str]:

@@ -1,10 +1,12 @@
 """Tables of documents, each of which opens its graph."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
+from textgraph_core.figures import counted
 from textgraph_ui import plain, state
 
 MAX_ROWS = 1000
@@ -19,8 +21,11 @@ def fitted(table: pd.DataFrame, most: int) -> int | Literal["content"]:
     return "content" if ROW_PIXELS * (len(table) + 1) <= most else most
 
 
-def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any) -> int | None:
-    """Show `table`. Returns the place of a row in which a cell has just been clicked."""
+def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any) -> Any:
+    """Show `table`. Returns the index of a row in which a cell has just been clicked, or None."""
+    # A click is on the rows as they were drawn, and a new run may have joined them since.
+    drawn = st.session_state.get(f"{key}_drawn", table.index)
+    st.session_state[f"{key}_drawn"] = table.index
     turn = st.session_state.setdefault(f"{key}_turn", 0)
     event = st.dataframe(
         table,
@@ -34,13 +39,20 @@ def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any)
     if not event.selection.cells:
         return None
     st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
-    return int(event.selection.cells[0][0])
+    return drawn[event.selection.cells[0][0]]
 
 
 def documents(
-    table: pd.DataFrame, key: str, height: int = 400, pane: str | None = None, **columns: Any
+    table: pd.DataFrame,
+    key: str,
+    height: int = 400,
+    opens: Mapping[str, str | None] | None = None,
+    **columns: Any,
 ) -> None:
-    """`table` is indexed by the dataset's rows. `columns` are shown before its text."""
+    """`table` is indexed by the dataset's rows. `columns` are shown before its text.
+
+    `opens` is what else a click selects on the Document graph page.
+    """
     shown = table.head(MAX_ROWS)[[*columns, "text"]]
     shown = shown.assign(text=shown.text.map(plain.shortened))
     # A column of long label names must leave room for the text.
@@ -50,15 +62,15 @@ def documents(
         if isinstance(title, str) and shown[name].str.len().max() > LABEL_PIXELS / 8
     }
     config = {**columns, **narrowed, "text": st.column_config.TextColumn("Text", width=1200)}
-    place = clicked_row(shown, key, column_config=config, height=height)
-    count = f"{len(table):,} document{'' if len(table) == 1 else 's'}"
+    row = clicked_row(shown, key, column_config=config, height=height)
+    count = counted(len(table), "document")
     plain.caption(
         f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one "
         "to open its graph."
     )
-    if place is not None:
-        state.open_document(int(shown.index[place]))
-        state.go("document", pane=pane)
+    if row is not None:
+        state.open_document(int(row))
+        state.go("document", **(opens or {"pane": None}))
 
 
 def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -> None:
@@ -73,6 +85,14 @@ def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -
         confidence=sure,
         **more,
     )
+
+
+def preview(table: pd.DataFrame, rows: int, height: int, **layout: Any) -> None:
+    """The first `rows` of `table`, with long texts shortened."""
+    shown = table.head(rows).map(lambda c: plain.shortened(c) if isinstance(c, str) else c)
+    st.dataframe(shown, hide_index=True, height=fitted(shown, height), **layout)
+    if len(table) > rows:
+        plain.caption(f"The first {rows:,} of {len(table):,} rows.")
 
 
 def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:

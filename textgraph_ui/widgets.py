@@ -1,17 +1,20 @@
 """Widgets whose value is part of the selection, and so of the URL."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from textgraph_ui import state
+from textgraph_ui import actions, state
+
+T = TypeVar("T", int, float)
 
 
 def controlled(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and reports the user's changes to `changed`."""
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+    report = actions.reporting()(lambda: changed(st.session_state[key]))
+    return {"key": key, "on_change": report}
 
 
 def bound(name: str, value: Any) -> dict[str, Any]:
@@ -35,10 +38,19 @@ def switch(name: str, views: Mapping[str, str]) -> str:
 def select(label: str, name: str, options: Mapping[str, str], **layout: Any) -> str:
     """A select box, in which users' text is safe. `options` maps values to what is shown."""
     chosen = state.get_choice(name, list(options))
+    state.put(**{name: chosen})  # or it would follow the first option, which may be the newest run
     st.selectbox(
         label, list(options), format_func=options.__getitem__, **bound(name, chosen), **layout
     )
     return chosen
+
+
+def number(label: str, value: T | None, step: T, **layout: Any) -> T | None:
+    """A number field with no bounds of its own, so that the caller's check sees what was typed.
+
+    Streamlit keeps a value out of bounds in the browser, and passes on the one before it.
+    """
+    return st.number_input(label, value=value, step=step, **layout)
 
 
 def row(**layout: Any) -> Any:

@@ -10,6 +10,7 @@ from textgraph_core.analysis import labelling
 from textgraph_core.data import spreadsheets
 from textgraph_core.data.reading import read_table
 from textgraph_core.data.table import ReadOptions, Upload
+from textgraph_core.runs.records import Scores
 
 FILE = (
     "id,text,confidence\n007,barn wheat cattle harvest,x\n\n008,=HYPERLINK(1) "
@@ -70,16 +71,27 @@ def test_a_text_too_long_for_excel_is_never_cut():
         spreadsheets.workbook_bytes(pd.DataFrame({"text": ["x" * 40_000]}))
 
 
-def test_the_threshold_is_measured_on_validation(toy, trained):
+def test_the_threshold_is_measured_on_validation_and_folds_with_its_interval(toy, trained):
     run = trained("pdgcn")
-    confidence = run.probabilities.loc[toy.rows("validation")].max(axis=1)
-    assert labelling.automation(run, toy, 0) == labelling.Automation(
-        len(confidence), 1, run.info.validation.accuracy
+    answers = pd.concat(
+        [run.probabilities.loc[toy.rows("validation")], run.predictor.fold_probabilities()]
     )
-    assert labelling.automation(run, toy, confidence.nlargest(3).min()).automated == 3 / len(
-        confidence
+    right = (answers.idxmax(axis=1) == toy.frame.label[answers.index]).sum()
+    assert labelling.automation(run, toy, 0) == labelling.Automation(96, 96, right)
+    assert labelling.automation(run, toy, answers.max(axis=1).nlargest(3).min()).automated == 3
+    assert (
+        labelling.automation(run, toy, 2).describe() == "0% automated: 0 of 96 held-out documents."
     )
-    assert labelling.automation(run, toy, 2).correct is None
+    assert labelling.Automation(10, 5, 5).describe().endswith("100% (95 % interval 57–100).")
+
+
+def test_an_added_label_leaves_macro_f1_on_the_old_labels():
+    def macro_f1(said):
+        confusion = [("a", "a", 8), ("a", said, 2), ("b", "b", 10)]
+        return Scores(documents=20, accuracy=0.9, macro_f1=0.5, confusion=confusion).macro_f1
+
+    assert macro_f1("new") == pytest.approx((16 / 18 + 1) / 2)
+    assert macro_f1("b") == pytest.approx((16 / 18 + 20 / 22) / 2)
 
 
 def test_pseudo_labels_never_offer_a_labelled_or_unreadable_text(toy, trained):

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
@@ -12,7 +11,8 @@ from textgraph_core.analysis.error_signs import error_signs
 from textgraph_core.analysis.graph_sizes import graph_sizes
 from textgraph_core.analysis.predictions import held_out_predictions
 from textgraph_core.analysis.similar import TrainingIndex
-from textgraph_core.data.versions import correct_labels
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.versions import adopt_texts, correct_labels
 from textgraph_core.runs.run import Run
 
 
@@ -76,7 +76,7 @@ def test_the_score_on_the_original_labels_stands_beside_the_new_one(toy, trained
     assert run.info.test.accuracy < run.info.test_original.accuracy
     with pytest.raises(TextGraphError, match="different test sets"):
         comparison.run_table([run.info, trained("tfidf").info])
-    with pytest.raises(TextGraphError, match="different splits"):
+    with pytest.raises(TextGraphError, match="different test sets"):
         comparison.compare_pair(run, trained("tfidf"), toy)
 
 
@@ -96,22 +96,27 @@ def test_intervals_and_mcnemar_agree_with_scipy(toy, trained):
     assert comparison.compare_pair(run, run, toy).is_noise
 
 
-@pytest.mark.parametrize(
-    ("real", "none", "shuffled", "verdict"),
-    [
-        (90, 80, 80, "Yes"),
-        (90, 80, 90, "Partly"),
-        (80.5, 80, 80, "No: any gain"),
-        (70, 80, 70, "No: the graph does harm"),
-    ],
-)
-def test_the_graph_verdict(real, none, shuffled, verdict):
-    means = {"real": real, "none": none, "shuffled": shuffled}
-    runs = pd.DataFrame(
-        [(name, (mean + noise) / 100) for name, mean in means.items() for noise in (-1, 0, 1)],
-        columns=["value", "test"],
+def test_runs_of_a_grown_dataset_pair_on_the_same_test_documents(toy, trained):
+    grown = adopt_texts(toy, {"barn wheat plough": "farm"})
+    # In another order, so that stored predictions cannot be matched by row.
+    grown = Dataset.create("grown", grown.frame[::-1])
+    before, after = trained("pdgcn", epochs=1), train(grown, Request(model="tfidf"))
+    for dataset in (toy, grown):
+        pair = comparison.compare_pair(after, before, dataset)
+        gained = round(24 * (after.info.test.accuracy - before.info.test.accuracy))
+        assert pair.only_first_right - pair.only_second_right == gained
+
+
+def test_a_score_says_when_it_misleads(toy, trained):
+    assert trained("tfidf").info.caveats() == []
+    rows = [(text, label, "train") for text, label in toy_rows()]
+    rows += [("rain and snow", "weather", "test"), ("tide and sail", "sea", "test")]
+    run = train(dataset_of(rows, ("text", "label", "split")), Request(model="tfidf"))
+    assert run.info.caveats()[-1] == (
+        "It was never trained on 'weather', so it cannot be right on 1 document."
     )
-    assert comparison.graph_verdict(runs).startswith(verdict)
+    run.info.test.confusion = [("farm", "sea", 9), ("sea", "sea", 90)]
+    assert run.info.caveats() == ["It gives every document the label 'sea'."]
 
 
 def test_graph_sizes_of_a_countable_dataset():

@@ -11,7 +11,6 @@ from textgraph_core.analysis.label_graph import LabelGraph, evidence
 from textgraph_core.analysis.model_view import internals, widest_graph, word_graph
 from textgraph_core.models import MODELS
 from textgraph_core.models.base import NO_EDITS, Edits
-from textgraph_ui.lessons.document_lessons import worked_message
 
 GRAPH_MODELS = ["textlevel", "texting", "window-gcn", "knn-sgc"]
 TEXT = "the old barn was near the wheat plough meadow and a comet"
@@ -35,23 +34,34 @@ def test_pdgcn_scores_sum_to_the_logits(trained):
     )
 
 
-def test_an_edges_score_is_the_slope_of_the_lead(trained):
-    classifier = trained("window-gcn", readout="mean").predictor
+@pytest.mark.parametrize("model", ["textlevel", "texting", "window-gcn"])
+def test_scores_are_slopes_with_the_readouts_deviation_held_fixed(model, trained):
+    classifier = trained(model).predictor
     found, documents = explain(classifier, TEXT, given="sky"), classifier.encode([TEXT])
-    batch, pair = classifier.model.batch(documents), next(iter(found.edges))
+    batch, word, pair = (
+        classifier.model.batch(documents),
+        *(next(iter(d)) for d in (found.words, found.edges)),
+    )
     words = np.array(documents.words)[batch.node_word]
-    on_edge = torch.tensor(
-        [
-            {a, b} == set(pair)
-            for a, b in zip(words[batch.sender], words[batch.receiver], strict=True)
-        ]
-    )
-    up, down = (
-        classifier.model(replace(batch, edge_mask=1 + step * on_edge)).logits[0].detach()
-        for step in (0.01, -0.01)
-    )
-    slope = (up - down) / 0.02
-    assert found.edges[pair] == pytest.approx(float(slope[0] - slope[2]), rel=0.05)
+    ends = zip(words[batch.sender], words[batch.receiver], strict=True)
+    last = classifier.model.second if model == "window-gcn" else classifier.model.classify
+    deviation = classifier.model(batch).document.std(correction=0)
+
+    def lead(**masks):
+        document = classifier.model(replace(batch, **masks)).document[0]
+        logits = last((document - document.mean()) / deviation).detach() / classifier.temperature
+        return float(logits[0] - logits[2])
+
+    for mask, chosen, score in (
+        ("node_mask", words == word, found.words[word]),
+        ("edge_mask", [{a, b} == set(pair) for a, b in ends], found.edges[pair]),
+    ):
+        up, down = (lead(**{mask: 1 + step * torch.tensor(chosen)}) for step in (1e-3, -1e-3))
+        assert score == pytest.approx((up - down) / 2e-3, rel=0.05)
+    assert "shares of the lead" in found.method
+    if model != "texting":  # whose gates are not linear in any one direction
+        start = float(last.bias[0].detach() - last.bias[2].detach()) / classifier.temperature
+        assert start + sum(found.words.values()) == pytest.approx(lead(), rel=1e-3)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -149,7 +159,6 @@ def test_a_lessons_numbers_are_the_models_own(model, trained):
         terms = [weight * value for _, weight, value in numbers.messages(node, dimension=0)]
         result = max(terms) if largest else sum(terms)
         assert result == pytest.approx(numbers.received[node, 0], abs=1e-5)
-        assert f"= {numbers.received[node, 0]:.3f}" in worked_message(numbers, node, largest)
     extra = numbers.pooled.max(axis=0) if model == "texting" else 0
     np.testing.assert_allclose(
         numbers.pool_weight @ numbers.pooled + extra, numbers.document, atol=1e-5

@@ -97,21 +97,27 @@ def test_an_analyst_finds_a_wrong_label_corrects_it_and_retrains(app, look, home
 
 def test_a_sweep_and_the_graph_test(app, look, mislabelled):
     app.open(f"compare?dataset={mislabelled[0].info.id}&compare=sweep&swept=textlevel")
-    app.type("Values", "2, 4")
+    app.type("Values", "4, 2")
     app.control("Start the sweep").click()
-    expect(app.text("is the best on validation")).to_be_visible()
+    expect(app.text("validation documents")).to_be_visible()
     expect(app.page.locator(".scatterlayer .trace").last.locator(".point")).to_have_count(4)
+    expect(app.page.locator(".xtick")).to_have_text(["2", "4"])
     look("sweep")
     app.press("Does the graph help?")
     app.choose("Model", "PDGCN")
     app.control("Find out").click()
     expect(app.text("against shuffled edges")).to_be_visible()
+    expect(app.text("whether the graph helps PDGCN on toy")).to_be_visible()
     look("verdict")
+    app.choose("Model", "TextGCN")
+    expect(app.text("keep every document–word edge")).to_be_visible()
+    expect(app.page.get_by_text("against shuffled edges")).to_have_count(0)
     app.press("Graph sizes")
     expect(app.text("PDGCN's P, from which A follows")).to_be_visible()
     look("sizes")
     app.press("Runs")
-    expect(app.text("McNemar")).to_be_visible()  # against the baseline, which nobody had to ask for
+    app.press("Train the baseline")
+    expect(app.text("McNemar")).to_be_visible()
 
 
 def download(app, name):

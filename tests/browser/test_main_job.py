@@ -1,4 +1,3 @@
-import random
 import re
 from itertools import combinations
 
@@ -6,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from tests.support import csv_text, toy_rows
+from tests.support import csv_text, noisy_rows
 from textgraph_core import Request, Workspace, train
 
 PAGES = {
@@ -31,11 +30,7 @@ def test_a_direct_link_opens_each_page(app, path, words):
 
 
 def test_upload_train_reload_and_study_an_error(app, look, tmp_path):
-    rng = random.Random(0)
-    rows = [
-        (text, rng.choice(["farm", "sea", "sky"]) if rng.random() < 0.2 else label)
-        for text, label in toy_rows(100)
-    ]
+    rows = noisy_rows(100, 0.2)
     (tmp_path / "topics.csv").write_text(
         csv_text(rows, header=("Message", "Topic"), delimiter=";"), encoding="utf-16"
     )
@@ -146,7 +141,10 @@ def test_typed_text_the_three_views_and_what_if(app, browser, address):
     app.page.get_by_test_id("stPopoverButton").first.click()
     app.press("Make a link to this view")
     other = driver.App(browser, address)
-    other.open(app.page.get_by_test_id("stCode").inner_text().removeprefix(address).lstrip("/"))
+    app.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    app.press("Copy")
+    link = app.page.evaluate("navigator.clipboard.readText()")
+    other.open(link.removeprefix(address).lstrip("/"))
     assert other.edges() == 2
     expect(other.page.locator(".tg-verdict")).to_have_text(
         app.page.locator(".tg-verdict").inner_text()
@@ -184,6 +182,7 @@ def test_editing_a_document_and_typing_in_the_other_language(app):
     expect(app.text("Before")).to_be_visible()
     app.type("Your own text", "央行宣布下调利率，股市大涨")
     expect(app.page.locator(".tg-verdict")).to_contain_text("财经")
+    expect(app.text("Switched to Sample news in Chinese")).to_be_visible()
 
 
 def test_an_uploaded_vector_file_is_checked_and_then_used(app, look, tmp_path):

@@ -126,7 +126,7 @@ def test_a_hub_that_refuses_connections(tmp_path):
 
 def test_the_real_minilm_table(tmp_path, workspace):
     result = train_in_a_process(tmp_path)
-    if "cannot be reached" in result["notes"][0]:
+    if any("cannot be reached" in note for note in result["notes"]):
         pytest.skip("the model hub cannot be reached")
     vectors = workspace.open_run(result["folder"]).predictor.vectors  # here the hub is switched off
     king, queen, tractor = vectors.lookup(["king", "queen", "tractor"])

@@ -9,8 +9,9 @@ import pytest
 
 from tests.support import ROOT, wait_for
 from textgraph_core import Request, TextGraphError
-from textgraph_core.analysis.comparison import graph_verdict
 from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.storage import replacing
+from textgraph_core.trainers import jobs as jobs_module
 from textgraph_core.trainers import sweeps, worker
 from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.trainers.steps import GradientSteps
@@ -37,7 +38,10 @@ def workers_of(queue):
 def test_jobs_from_two_tabs_queue_up_for_one_worker(queue, toy):
     with ThreadPoolExecutor(2) as tabs:
         jobs = list(
-            tabs.map(lambda _: JobQueue(queue.workspace).submit(toy.info.id, QUICK), range(2))
+            tabs.map(
+                lambda request: JobQueue(queue.workspace).submit(toy.info.id, request),
+                [QUICK, QUICK.model_copy(update={"seed": 1})],
+            )
         )
     assert len(workers_of(queue)) == 1
     wait_for(lambda: not queue.jobs())
@@ -115,6 +119,63 @@ def test_a_full_disk_leaves_no_half_run_and_the_job_can_go_on(queue, toy, traine
     assert workspace.run(job.id).info.epochs == 3
 
 
+def test_the_same_job_or_sweep_is_queued_once(queue, toy, monkeypatch):
+    monkeypatch.setattr(JobQueue, "ensure_worker", lambda _: None)
+    with ThreadPoolExecutor(4) as tabs:
+        jobs = tabs.map(lambda _: JobQueue(queue.workspace).submit(toy.info.id, QUICK), range(4))
+        assert len({job.id for job in jobs}) == len(queue.jobs()) == 1
+    one, other = (sweeps.submit_sweep(queue, toy.info.id, QUICK, "d", [2, 3], 1) for _ in range(2))
+    assert (one.id, len(queue.jobs())) == (other.id, 3)
+
+
+@pytest.mark.parametrize("worker_starts", [True, False])
+def test_a_disk_that_fills_while_a_job_waits(queue, toy, monkeypatch, worker_starts):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    job = queue.add(toy.info.id, QUICK)
+    for _ in range(2):  # the second time after "Start again"
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "write_bytes", full)
+            patch.setattr(jobs_module, "_start_worker", full)
+            worker.run_job(queue, job.id) if worker_starts else queue.ensure_worker()
+        assert queue.read(job.id).state == "failed"
+        assert "disk is full" in queue.read(job.id).message
+        with monkeypatch.context() as patch:
+            patch.setattr(queue, "ensure_worker", lambda: None)
+            assert (queue.resume(job.id), queue.resume(job.id)) == (True, False)
+
+
+def test_a_worker_that_cannot_start_fails_the_waiting_job(queue, toy, monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", "no-such-folder")
+    job = queue.submit(toy.info.id, QUICK)
+    wait_for(lambda: queue.read(job.id).state == "failed", seconds=30)
+    assert "could not start" in queue.read(job.id).message
+
+
+def test_what_a_kill_leaves_is_cleared_but_not_what_is_being_written(queue, toy):
+    runs = queue.workspace.root / "runs"
+    killed = (
+        "import os, sys; from pathlib import Path; from textgraph_core.storage import replacing\n"
+        "with replacing(Path(sys.argv[1], 'run')) as scratch: scratch.mkdir(); os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", killed, runs], cwd=ROOT, check=False)
+    assert list(runs.iterdir())
+    with replacing(runs / "slow") as scratch:
+        scratch.mkdir()
+        worker.work(queue, idle_seconds=0)
+    assert [path.name for path in runs.iterdir()] == ["slow"]
+
+
+def test_a_job_that_was_killed_after_saving_does_not_come_back(queue, toy, trained):
+    run = trained("tfidf")
+    queue.add(toy.info.id, QUICK, run.info.id)
+    queue.workspace.add_run(run)
+    worker.work(queue, idle_seconds=0)
+    queue.workspace.delete("run", run.info.id)
+    assert queue.jobs() == []
+
+
 def test_a_job_whose_dataset_was_deleted(queue, toy):
     job = queue.add(toy.info.id, QUICK)
     queue.workspace.delete("dataset", toy.info.id)
@@ -133,8 +194,7 @@ def test_a_sweep_is_chosen_on_validation(queue, toy):
         run.validation.accuracy = 0.9 if run.settings["edges"] == "none" else 0.5
         run.test.accuracy = 0.01 * run.seed + (0.9 if run.settings["edges"] == "real" else 0.5)
     results = sweeps.sweep_results(sweep, runs)
-    assert results.best == "none"
-    assert graph_verdict(results.runs).startswith("Yes")
+    assert results.best == ["none"]
     sweeps.delete_sweep(queue, sweep)
     assert not [run for run in queue.workspace.runs() if run.sweep]
 

@@ -1,16 +1,18 @@
+import random
+
 import numpy as np
 import pytest
 import torch
 from sklearn import metrics
 
-from tests.support import dataset_of, toy_rows
+from tests.support import FILLER, TOPICS, dataset_of, toy_rows
 from textgraph_core import Request, TextGraphError, train
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import MODELS
 from textgraph_core.models.layers.tables import RowTable
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.scoring import per_label
-from textgraph_core.trainers import calibration, checkpoints, devices
+from textgraph_core.trainers import checkpoints, devices
 from textgraph_core.trainers.losses import squared_hinge
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.optimisers import Adam
@@ -67,7 +69,7 @@ def test_only_a_run_that_says_so_reads_test_text(model, settings, toy, trained):
 def test_early_stopping_keeps_the_best_epoch(toy, schedule):
     misleading = changed(toy, "validation", label="sea")
     settings = {"epochs": 50, "patience": 3, "schedule": schedule}
-    run = train(misleading, Request(model="texting", settings=settings))
+    run = train(misleading, Request(model="texting", settings=settings, calibrate=False))
     errors = [epoch.validation_error for epoch in run.info.history]
     assert len(errors) == run.info.best_epoch + 3 < 50
     kept = run.probabilities.loc[misleading.rows("validation")].to_numpy()
@@ -179,22 +181,12 @@ def test_an_ensemble_is_the_mean_of_runs_on_one_split(toy, trained, workspace):
     request = Request(
         model="ensemble", settings={"members": ",".join(member.info.id for member in members)}
     )
-    np.testing.assert_allclose(
-        train(toy, request).probabilities, sum(m.probabilities for m in members) / 2, atol=1e-6
-    )
+    run, texts = train(toy, request), toy.frame.text[members[0].probabilities.index].tolist()
+    factor = run.predictor.lead.temperature / members[0].predictor.temperature
+    votes = [(member.predictor.logits(texts) / factor).softmax(dim=1) for member in members]
+    np.testing.assert_allclose(run.probabilities, sum(votes) / 2, atol=1e-5)
     with pytest.raises(TextGraphError, match="another split"):
         train(dataset_of(toy_rows(seed=1)), request)
-
-
-def test_the_temperature_undoes_overconfidence_given_enough_documents():
-    torch.manual_seed(0)
-    honest = 2 * torch.randn(5000, 4)
-    targets = torch.multinomial(honest.softmax(dim=1), 1)[:, 0]
-    assert calibration.fit_temperature(3 * honest, targets) == pytest.approx(3, rel=0.06)
-    assert calibration.fit_temperature(3 * honest[:199], targets[:199]) == 1
-    assert calibration.fit_temperature(honest, honest.argmax(dim=1)) == pytest.approx(
-        calibration.LOWEST, rel=0.01
-    )
 
 
 def test_metrics_agree_with_scikit_learn(toy):
@@ -204,10 +196,25 @@ def test_metrics_agree_with_scikit_learn(toy):
     predicted = run.predictor.predict(test.text.tolist())
     expected = metrics.precision_recall_fscore_support(test.label, predicted, zero_division=0)
     table = per_label(run.info.test.confusion)
-    np.testing.assert_allclose(table[["precision", "recall", "f1", "documents"]].T, expected)
+    columns = table[["precision", "recall", "f1", "documents"]]
+    np.testing.assert_allclose(columns.fillna(0).T, expected)
+    assert np.isnan([table.precision["fire"], table.recall["sky"], table.f1["sky"]]).all()
     assert run.info.test.macro_f1 == pytest.approx(
-        metrics.f1_score(test.label, predicted, average="macro")
+        metrics.f1_score(test.label, predicted, labels=test.label.unique(), average="macro")
     )
+    assert run.info.test.macro_f1 == pytest.approx(table.f1.mean())
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_finds_a_rare_label(model):
+    rng = random.Random(0)
+
+    def text(topic):
+        words = rng.choices(TOPICS[topic].split(), k=4) + rng.choices(FILLER.split(), k=4)
+        return " ".join(rng.sample(words, len(words)))
+
+    dataset = dataset_of([(text(topic), topic) for topic in ["farm"] * 600 + ["sea"] * 12])
+    assert train(dataset, Request(model=model, calibrate=False)).info.test.macro_f1 == 1
 
 
 def test_row_updates_equal_sparse_adam():

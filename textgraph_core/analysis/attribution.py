@@ -13,6 +13,9 @@ from textgraph_core.text.corpus import Corpus
 Pair = tuple[str, str]  # two words, in alphabetical order
 # An added label has no gradient, so its most frequent words are removed one by one instead.
 MAX_REMOVALS = 200
+EXACT = "exact shares of the lead in logits"
+SHARES = "estimated shares of the lead in logits, by gradient × input"
+REMOVALS = f"the fall in the lead in logits without each of up to {MAX_REMOVALS} words"
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Explanation:
     words: dict[str, float]  # every distinct word, strongest support first
     edges: dict[Pair, float]  # likewise
     exact: bool  # whether the words' scores add up to the lead, with nothing left over
+    method: str  # how the scores were found, as a phrase
 
 
 def pair_of(one: str, other: str) -> Pair:
@@ -55,13 +59,15 @@ def explain(
             words[word] += share * score
         for pair, score in edge_scores:
             edges[pair] += share * score
+    exact = share == 1 and trained and predictor.lead.model.ADDITIVE
     return Explanation(
         label=labels[best],
         against=labels[against],
         probabilities=dict(zip(labels, probabilities.tolist(), strict=True)),
         words=dict(sorted(words.items(), key=lambda item: -item[1])),
         edges=dict(sorted(edges.items(), key=lambda item: -item[1])),
-        exact=share == 1 and trained and predictor.lead.model.ADDITIVE,
+        exact=exact,
+        method=EXACT if exact else SHARES if trained else REMOVALS,
     )
 
 
@@ -72,7 +78,11 @@ _Scores = tuple[list[tuple[str, float]], list[tuple[Pair, float]]]
 def _by_gradient(
     member: Classifier, corpus: Corpus, edits: Edits, best: int, against: int
 ) -> _Scores:
-    """Gradient times input: the slope of the lead as each node or edge is turned up or down."""
+    """Gradient times input, with the readout's deviation held fixed: see `standardise`.
+
+    That shares the lead out among the words. It is not the change on removing one, as the rest
+    then grow to fill its place.
+    """
     batch = member.model.batch(member.encode(corpus), edits)
     if not len(batch.node_word):
         return [], []

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, stdtrit
+from scipy.special import bdtr
 
-from textgraph_core.analysis.predictions import held_out_predictions
-from textgraph_core.arrays import Floats
+from textgraph_core.analysis.predictions import beside_labels, held_out_predictions
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import RunInfo
@@ -42,6 +41,7 @@ def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
             "low": wilson_interval(run.test.accuracy, run.test.documents)[0],
             "high": wilson_interval(run.test.accuracy, run.test.documents)[1],
             "macro_f1": run.test.macro_f1,
+            "caveats": " ".join(run.caveats()),
             "accuracy_on_original_labels": run.test_original.accuracy
             if run.test_original
             else None,
@@ -77,12 +77,12 @@ class PairedComparison:
 
 
 def compare_pair(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
-    one, other = first.info.dataset, second.info.dataset
-    if (one.split_hash, one.test_hash) != (other.split_hash, other.test_hash):
+    """On `dataset`'s test documents. The runs may be of other versions with the same ones."""
+    if {first.info.dataset.test_hash, second.info.dataset.test_hash} != {dataset.info.test_hash}:
         raise TextGraphError(
-            "These runs have different splits, so they cannot be compared document by document."
+            "These runs have different test sets, so they cannot be compared document by document."
         )
-    a, b = (held_out_predictions(run, dataset, "test") for run in (first, second))
+    a, b = (_test_predictions(run, dataset) for run in (first, second))
     wins, losses = int((~a.wrong & b.wrong).sum()), int((a.wrong & ~b.wrong).sum())
     p_value = (
         min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
@@ -91,29 +91,10 @@ def compare_pair(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
     return PairedComparison(table[a.predicted != b.predicted], wins, losses, p_value)
 
 
-def graph_verdict(accuracies: pd.DataFrame) -> str:
-    """One line from columns value (real, none or shuffled) and test, with several seeds each."""
-    groups = {value: group.test.to_numpy() for value, group in accuracies.groupby("value")}
-    (gain, clear), (shuffled_gain, shuffled_clear) = (
-        _difference(groups["real"], groups[control]) for control in ("none", "shuffled")
-    )
-    figures = (
-        f"{100 * gain:+.1f} points against no edges, {100 * shuffled_gain:+.1f} against "
-        "shuffled edges"
-    )
-    if clear and gain < 0:
-        return f"No: the graph does harm here ({figures})."
-    if not clear:
-        return f"No: any gain is within the spread over seeds ({figures})."
-    if shuffled_clear and shuffled_gain > 0:
-        return f"Yes: the graph helps, by more than the spread over seeds ({figures})."
-    return f"Partly: edges help, but shuffled ones do as well ({figures})."
-
-
-def _difference(one: Floats, other: Floats) -> tuple[float, bool]:
-    """The difference of the means, and whether a t-test tells it from zero."""
-    gap = float(one.mean() - other.mean())
-    error = np.sqrt(one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other))
-    return gap, bool(
-        abs(gap) > max(stdtrit(len(one) + len(other) - 2, 1 - SIGNIFICANCE / 2) * error, 1e-9)
-    )
+def _test_predictions(run: Run, dataset: Dataset) -> pd.DataFrame:
+    if run.info.dataset.split_hash == dataset.info.split_hash:
+        return held_out_predictions(run, dataset, "test")
+    # Its stored predictions go by the rows of its own version.
+    texts = dataset.frame.text[dataset.frame.split == "test"]
+    values = run.predictor.probabilities(texts.tolist())
+    return beside_labels(pd.DataFrame(values, texts.index, run.info.labels), dataset)

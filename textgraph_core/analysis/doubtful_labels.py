@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
+import torch
 
 from textgraph_core.analysis.predictions import beside_labels
 from textgraph_core.analysis.similar import TrainingIndex
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.splits import copy_keys
+from textgraph_core.data.splits import fold_numbers
+from textgraph_core.models.layers.sparse import float_tensor
+from textgraph_core.models.temperature import fit_temperature
 from textgraph_core.models.tfidf import svm_logit_weights
 
 FOLDS = 5
@@ -24,16 +26,14 @@ def cross_validated(dataset: Dataset, index: TrainingIndex) -> pd.DataFrame:
     labels = dataset.trainable_labels()
     train = dataset.frame.iloc[index.rows]
     targets = pd.Index(labels).get_indexer(pd.Index(train.label))
-    # Copies of a text share a fold, or they would vouch for each other.
-    folds = pd.factorize(copy_keys(train.text), sort=True)[0] % FOLDS
-    probabilities = np.zeros((len(train), len(labels)), dtype=np.float32)
-    for fold in range(FOLDS):
+    folds = fold_numbers(train, FOLDS).to_numpy()
+    logits = torch.zeros(len(train), len(labels))
+    for fold in np.unique(folds[folds >= 0]):
         inside, outside = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        seen = np.unique(targets[inside])
-        if len(seen) > 1 and len(outside):
-            weight, bias = svm_logit_weights(index.tfidf[inside], targets[inside], strength=1.0)
-            probabilities[np.ix_(outside, seen)] = softmax(
-                index.tfidf[outside] @ weight + bias, axis=1
-            )
-    judged = probabilities.any(axis=1)
-    return pd.DataFrame(probabilities[judged], index.rows[judged], labels)
+        weight, bias = svm_logit_weights(index.tfidf[inside], targets[inside], strength=1.0)
+        logits[outside] = float_tensor(index.tfidf[outside] @ weight + bias)
+    judged = folds >= 0
+    logits = logits[np.flatnonzero(judged)]
+    if judged.any():
+        logits /= fit_temperature(logits, torch.from_numpy(targets[judged]))
+    return pd.DataFrame(logits.softmax(dim=1).numpy(), index.rows[judged], labels)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textgraph_core.analysis.attribution import Explanation
+from textgraph_core.figures import counted, percent
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.text.corpus import Corpus
@@ -27,8 +28,9 @@ class Check:
         top, random = self.probability - self.top_fall, self.probability - self.random_fall
         steady = " No few words decide this one." if self.top_fall < STEADY else ""
         return (
-            f"{self.probability:.0%} becomes {top:.0%} without the top {self.words} words, "
-            f"and {random:.0%} without {self.words} at random.{steady}"
+            f"{percent(self.probability)} becomes {percent(top)} without the top "
+            f"{counted(self.words, 'word')}, and {percent(random)} without {self.words} at "
+            f"random.{steady}"
         )
 
 

@@ -1,42 +1,67 @@
 """Labelling new texts with a run: whole files, the review threshold, and pseudo-labels."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from textgraph_core.analysis.predictions import held_out_predictions, top_two
+from textgraph_core.analysis.comparison import wilson_interval
+from textgraph_core.analysis.predictions import (
+    beside_labels,
+    held_out_predictions,
+    marked_uncalibrated,
+    top_two,
+)
+from textgraph_core.arrays import Floats
 from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import counted
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.runs.run import Run
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import UNKNOWN
 
 DEFAULT_THRESHOLD = 0.8
+TEXTS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
 class Automation:
-    """What a confidence threshold does to the validation documents."""
+    """What a confidence threshold does to documents that the model did not train on."""
 
     documents: int
-    automated: float  # the share at or above the threshold
-    correct: float | None  # their accuracy
+    automated: int  # those at or above the threshold
+    right: int  # of the automated ones
+
+    def describe(self) -> str:
+        share = (
+            f"{self.automated / self.documents:.0%} automated: {self.automated:,} of "
+            f"{counted(self.documents, 'held-out document')}."
+        )
+        if not self.automated:
+            return share
+        correct = self.right / self.automated
+        low, high = wilson_interval(correct, self.automated)
+        return (
+            f"{share} {self.right:,} of them are right: {correct:.0%} (95 % interval "
+            f"{100 * low:.0f}–{100 * high:.0f})."
+        )
 
 
 def automation(run: Run, dataset: Dataset, threshold: float) -> Automation | None:
-    validation = held_out_predictions(run, dataset, "validation")
-    if validation.empty:
+    """On validation and calibration's folds. Choosing a threshold on test would flatter it."""
+    folds = beside_labels(run.predictor.fold_probabilities(), dataset)
+    answers = pd.concat([held_out_predictions(run, dataset, "validation"), folds])
+    if answers.empty:
         return None
-    confident = validation[validation.confidence >= threshold]
-    correct = 1 - float(confident.wrong.mean()) if len(confident) else None
-    return Automation(len(validation), len(confident) / len(validation), correct)
+    confident = answers[answers.confidence >= threshold]
+    return Automation(len(answers), len(confident), len(confident) - int(confident.wrong.sum()))
 
 
 def table_texts(table: Table, options: ReadOptions) -> pd.Series:
@@ -44,33 +69,52 @@ def table_texts(table: Table, options: ReadOptions) -> pd.Series:
     return texts_of(table, choose_columns(table.cells, options, labelled=False).text)
 
 
-def predict_texts(predictor: Predictor, texts: pd.Series) -> pd.DataFrame:
-    """`top_two`, all `probabilities`, and `readable`: whether the model knows any of the words."""
-    corpus = Corpus.from_texts(texts.tolist())
-    known = predictor.lead.vocabulary.lookup(corpus.words)[corpus.tokens] != UNKNOWN
-    readable = np.bincount(corpus.token_document, known, minlength=len(corpus)) > 0
-    probabilities = predictor.probabilities(corpus)
-    table = top_two(probabilities, predictor.labels)
-    return table.assign(probabilities=list(probabilities), readable=readable).set_axis(texts.index)
+def predict_texts(
+    predictor: Predictor,
+    texts: pd.Series,
+    each_part: Callable[[Floats], object] = lambda _: None,
+) -> pd.DataFrame:
+    """`top_two`, `calibrated`, and `readable`: whether the model knows any of the words.
+
+    All probabilities would take gigabytes for a large file, so only `each_part` gets to see them.
+    """
+    parts = []
+    for start in range(0, len(texts) or 1, TEXTS_AT_ONCE):
+        corpus = Corpus.from_texts(texts.iloc[start : start + TEXTS_AT_ONCE].tolist())
+        known = predictor.lead.vocabulary.lookup(corpus.words)[corpus.tokens] != UNKNOWN
+        readable = np.bincount(corpus.token_document, known, minlength=len(corpus)) > 0
+        probabilities = predictor.probabilities(corpus)
+        parts.append(top_two(probabilities, predictor.labels).assign(readable=readable))
+        each_part(probabilities)
+    return pd.concat(parts).assign(calibrated=predictor.calibrated).set_axis(texts.index)
 
 
-def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
-    """All of `table` in order, then the label, confidence, runner-up and a mark for review."""
-    columns = {
-        name: table.column(name).str.replace(LABEL_SEPARATOR, ", ") for name in table.cells.columns
-    }
-    result = pd.DataFrame(columns)
+def check_threshold(threshold: float) -> None:
     if not 0 <= threshold <= 1:
         raise TextGraphError("The threshold must be from 0 to 1, such as 0.8.")
+
+
+def new_columns(predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """The label, confidence, runner-up and a mark for review."""
+    check_threshold(threshold)
     unsure = (predictions.confidence < threshold) | ~predictions.readable
-    added = {
+    columns = {
         "predicted_label": predictions.predicted,
         "confidence": predictions.confidence.astype(float).round(4),
         "runner_up": predictions.runner_up,
         "needs_review": unsure.map({True: "yes", False: "no"}),
     }
-    for name, column in added.items():
-        free = name
+    return marked_uncalibrated(pd.DataFrame(columns), bool(predictions.calibrated.all()))
+
+
+def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """All of `table` in order, then the `new_columns`."""
+    columns = {
+        name: table.column(name).str.replace(LABEL_SEPARATOR, ", ") for name in table.cells.columns
+    }
+    result = pd.DataFrame(columns)
+    for name, column in new_columns(predictions, threshold).items():
+        free = str(name)
         while free in result:  # the file may have been labelled before
             free += "_new"
         result[free] = column

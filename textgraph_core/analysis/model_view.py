@@ -14,9 +14,11 @@ from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.arrays import Ints
 from textgraph_core.builders.document import GraphSettings
 from textgraph_core.builders.graph import Edges
+from textgraph_core.builders.knn import automatic_k
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.text.corpus import Corpus
 
 K = TypeVar("K")
 
@@ -33,6 +35,13 @@ def graph_settings(classifier: Classifier) -> GraphSettings | None:
     """None for a model that has no graph per document."""
     model = classifier.model
     return model.settings if isinstance(model, GraphModel) else None
+
+
+def own_reach(settings: GraphSettings, text: str, edits: Edits = NO_EDITS) -> int:
+    """The window or k that the model takes by itself. An automatic k goes by the words left."""
+    if settings.graph == "window":
+        return settings.window
+    return settings.k or automatic_k(len({*Corpus.from_texts([text]).words} - edits.removed))
 
 
 def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> WordGraph:

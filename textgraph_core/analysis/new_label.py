@@ -43,7 +43,9 @@ def add_label(run: Run, dataset: Dataset, label: str, examples: Sequence[str]) -
         groups = (train.text[train.label == old].head(EXAMPLES_PER_CENTRE) for old in base.labels)
         centres = torch.stack([class_centre(base, group.tolist()) for group in groups])
     centres = torch.cat([centres, class_centre(base, examples)[None]])
-    extended = replace(base, labels=[*base.labels, label], centres=centres)
+    extended = replace(
+        base, labels=[*base.labels, label], centres=centres, is_calibrated=False, fold_logits=None
+    )
     changes = {
         "id": new_id(run.info.model),
         "name": f"{run.info.name} + {label}",

@@ -37,3 +37,8 @@ def beside_labels(probabilities: pd.DataFrame, dataset: Dataset) -> pd.DataFrame
 def held_out_predictions(run: Run, dataset: Dataset, split: str | None = None) -> pd.DataFrame:
     table = beside_labels(run.probabilities, dataset)
     return table if split is None else table[table.split == split]
+
+
+def marked_uncalibrated(table: pd.DataFrame, calibrated: bool) -> pd.DataFrame:
+    """A download with confidences travels without its page, so it carries the warning itself."""
+    return table if calibrated else table.assign(confidence_is_calibrated="no")

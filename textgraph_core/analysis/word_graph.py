@@ -7,7 +7,7 @@ import numpy as np
 
 from textgraph_core.builders.document import GraphSettings, build_graph
 from textgraph_core.builders.graph import Edges, Graph
-from textgraph_core.data.samples import sample_for
+from textgraph_core.data.samples import ENGLISH, sample_for
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import UNKNOWN, Documents, Vocabulary
@@ -71,4 +71,5 @@ def untrained_graph(text: str, settings: GraphSettings) -> WordGraph:
 def _shipped_reader(corpus: Corpus) -> "Classifier":
     from textgraph_core.runs.workspace import Workspace
 
-    return Workspace().run(f"{sample_for(''.join(corpus.words))}-{DEFAULT_MODEL}").predictor.lead
+    sample = sample_for(" ".join(corpus.words)) or ENGLISH
+    return Workspace().run(f"{sample}-{DEFAULT_MODEL}").predictor.lead

@@ -8,7 +8,7 @@ import numpy as np
 
 from textgraph_core.arrays import rank_within
 from textgraph_core.builders.graph import Edges, Graph, Nodes, position_nodes, word_nodes
-from textgraph_core.builders.knn import automatic_k, knn_edges
+from textgraph_core.builders.knn import knn_edges
 from textgraph_core.builders.window import window_edges
 from textgraph_core.settings import Settings, option
 from textgraph_core.text.vocabulary import Documents
@@ -47,10 +47,6 @@ class GraphSettings(Settings):
     def reach_name(self) -> str:
         """The setting that says how far this graph reaches."""
         return "window" if self.graph == "window" else "k"
-
-    def reach(self, distinct_words: int) -> int:
-        """The window or k that a document of this size gets."""
-        return self.window if self.graph == "window" else self.k or automatic_k(distinct_words)
 
 
 def build_graph(

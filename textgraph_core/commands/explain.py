@@ -7,10 +7,12 @@ from textgraph_core.analysis.attribution import explain
 from textgraph_core.analysis.faithfulness import check
 from textgraph_core.analysis.model_view import internals
 from textgraph_core.commands.shared import Result
+from textgraph_core.figures import percent
 from textgraph_core.models.base import NO_EDITS
+from textgraph_core.models.classifier import UNCALIBRATED
 from textgraph_core.runs.workspace import Workspace
 
-SHOWN = 10
+SHOWN_WORDS, SHOWN_EDGES = 10, 3
 
 
 def run(arguments: Namespace) -> Result:
@@ -22,7 +24,9 @@ def run(arguments: Namespace) -> Result:
         "label": found.label,
         "against": found.against,
         "probabilities": found.probabilities,
+        "calibrated": predictor.calibrated,
         "exact": found.exact,
+        "method": found.method,
         "words": [
             {"word": word, "score": score, "internals": inside.words.get(word, {})}
             for word, score in found.words.items()
@@ -33,10 +37,17 @@ def run(arguments: Namespace) -> Result:
         ],
         "check": asdict(checked) if checked else None,
     }
-    strongest = sorted(found.words, key=lambda word: -abs(found.words[word]))[:SHOWN]
-    lines = [f"{found.label} ({found.probabilities[found.label]:.0%}), against {found.against}"]
-    lines += [f"{score:+8.3f}  {word}" for word, score in found.words.items() if word in strongest]
-    lines += [f"{score:+8.3f}  {a} - {b}" for (a, b), score in list(found.edges.items())[:3]]
+    strongest = sorted(found.words, key=lambda word: -abs(found.words[word]))[:SHOWN_WORDS]
+    edges = list(found.edges.items())[:SHOWN_EDGES]
+    lines = [
+        f"{found.label} ({percent(found.probabilities[found.label])}), against {found.against}",
+        *([] if predictor.calibrated else [UNCALIBRATED]),
+        f"{len(strongest)} of {len(found.words):,} words. Scores are {found.method}.",
+        *(f"{score:+8.3f}  {word}" for word, score in found.words.items() if word in strongest),
+    ]
+    if edges:
+        lines.append(f"{len(edges)} of {len(found.edges):,} edges")
+        lines += [f"{score:+8.3f}  {a} - {b}" for (a, b), score in edges]
     if checked:
         lines.append(checked.describe())
     return result, "\n".join(lines)

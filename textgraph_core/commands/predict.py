@@ -2,6 +2,9 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -9,10 +12,12 @@ from tqdm import tqdm
 
 from textgraph_core.analysis.labelling import (
     DEFAULT_THRESHOLD,
+    check_threshold,
     labelled_table,
     predict_texts,
     table_texts,
 )
+from textgraph_core.arrays import Floats
 from textgraph_core.commands.shared import Result, download_bar, reading_options
 from textgraph_core.data.formats.typed_cells import frame_table
 from textgraph_core.data.loading import stored_dataset
@@ -20,11 +25,12 @@ from textgraph_core.data.reading import read_table
 from textgraph_core.data.spreadsheets import csv_bytes, workbook_bytes
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.models.classifier import UNCALIBRATED
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import replacing
 
-TEXTS_AT_ONCE = 2000
 WRITERS = {".csv": csv_bytes, ".xlsx": workbook_bytes}
+UNREADABLE = "The model knows none of this text's words."
 
 
 def run(arguments: Namespace) -> Result:
@@ -33,26 +39,52 @@ def run(arguments: Namespace) -> Result:
     output = Path(arguments.output) if arguments.output else None
     if output and (output.exists() or output.suffix.lower() not in WRITERS):
         raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
+    threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
+    check_threshold(threshold)
     predictor = Workspace().open_run(arguments.run).predictor
     table, texts = _read(arguments)
-    starts = tqdm(range(0, len(texts) or 1, TEXTS_AT_ONCE), "Predicting", leave=False, delay=0.5)
-    predictions = pd.concat(
-        predict_texts(predictor, texts.iloc[at : at + TEXTS_AT_ONCE]) for at in starts
-    )
-    if output:
-        threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
-        with replacing(output) as scratch:
-            scratch.write_bytes(
-                WRITERS[output.suffix.lower()](labelled_table(table, predictions, threshold))
-            )
+    if not predictor.calibrated:
+        print(UNCALIBRATED, file=sys.stderr)
 
-    result, lines = [], []
-    for row in predictions.to_dict("records"):
-        probabilities = dict(zip(predictor.labels, row["probabilities"].tolist(), strict=True))
-        remark = {} if row["readable"] else {"remark": "The model knows none of this text's words."}
-        result.append({"label": row["predicted"], "probabilities": probabilities, **remark})
-        lines.append("\t".join([row["predicted"], f"{row['confidence']:.3f}", *remark.values()]))
-    return result, f"Wrote {len(result):,} rows to {output}." if output else "\n".join(lines)
+    kept: list[Floats] = []
+    # The output is opened first, so that a folder which cannot be written to is known at once.
+    with (
+        replacing(output) if output else nullcontext() as scratch,
+        tqdm(total=len(texts), desc="Predicting", leave=False, delay=0.5) as bar,
+    ):
+
+        def each_part(probabilities: Floats) -> None:
+            bar.update(len(probabilities))
+            if arguments.json:
+                kept.append(probabilities)
+
+        predictions = predict_texts(predictor, texts, each_part)
+        if output and scratch:
+            labelled = labelled_table(table, predictions, threshold)
+            scratch.write_bytes(WRITERS[output.suffix.lower()](labelled))
+    said = f"Wrote {len(predictions):,} rows to {output}." if output else _lines(predictions)
+    return _records(predictions, predictor.labels, kept), said
+
+
+def _lines(predictions: pd.DataFrame) -> str:
+    rows = zip(predictions.predicted, predictions.confidence, predictions.readable, strict=True)
+    return "\n".join(
+        "\t".join([label, f"{confidence:.3f}", *([] if readable else [UNREADABLE])])
+        for label, confidence, readable in rows
+    )
+
+
+def _records(
+    predictions: pd.DataFrame, labels: list[str], parts: list[Floats]
+) -> Iterator[dict[str, object]]:
+    """One at a time, as they are printed."""
+    for row, probabilities in zip(predictions.itertuples(), chain(*parts), strict=True):
+        yield {
+            "label": row.predicted,
+            "probabilities": dict(zip(labels, probabilities.tolist(), strict=True)),
+            "calibrated": row.calibrated,
+            **({} if row.readable else {"remark": UNREADABLE}),
+        }
 
 
 def _read(arguments: Namespace) -> tuple[Table, pd.Series]:

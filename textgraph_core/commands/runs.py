@@ -15,6 +15,7 @@ def run(_arguments: Namespace) -> Result:
             "name": run.name,
             "dataset": run.dataset.id,
             "accuracy": run.test.accuracy if run.test else None,
+            "caveats": " ".join(run.caveats()),
         }
         for run in Workspace().runs()
     ]

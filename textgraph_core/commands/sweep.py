@@ -2,10 +2,11 @@
 
 import json
 from argparse import Namespace
+from dataclasses import asdict
 
 from tqdm import tqdm
 
-from textgraph_core.analysis.comparison import graph_verdict
+from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
 from textgraph_core.commands.shared import Result, dataset_from, request_from
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import model_class
@@ -29,6 +30,7 @@ def run(arguments: Namespace) -> Result:
         else usual_values(option)
     )
     dataset, queue = dataset_from(arguments), JobQueue(Workspace())
+    queue.workspace.check_writable()
     queue.workspace.add_dataset(dataset)
     sweep = queue_sweep(
         queue, dataset.info.id, request_from(arguments), setting, values, arguments.seeds
@@ -43,14 +45,21 @@ def run(arguments: Namespace) -> Result:
             queue.stop(cell.run)
 
     results = sweep_results(sweep, queue.workspace.runs())
-    conclusion = f"Best on validation: {setting} {results.best}."
-    if sweep.is_graph_test and arguments.seeds > 1 and results.runs.test.notna().all():
-        conclusion = graph_verdict(results.runs)
+    if len(results.runs) < len(sweep.cells):
+        raise TextGraphError("Some of the sweep's runs were stopped or deleted in the app.")
     result = {
         "sweep": sweep.id,
-        "best": results.best,
-        "conclusion": conclusion,
+        "best": results.best[0],
+        "tied": results.best[1:],
         "summary": json.loads(results.summary.reset_index().to_json(orient="records")),
         "runs": json.loads(results.runs.to_json(orient="records")),
     }
-    return result, f"{results.summary.round(4).to_string()}\n{conclusion}"
+    if sweep.is_graph_test:
+        tested = graph_test(sweep.runs, queue.workspace, dataset, sweep.model_name)
+        gains = {control: asdict(gain) for control, gain in tested.gains.items()}
+        result |= {"verdict": tested.verdict, "gains": gains}
+        conclusion = f"{tested.headline} {tested.evidence} {model_class(arguments.model).CONTROLS}"
+    else:
+        conclusion = best_value(sweep.runs, queue.workspace, dataset, sweep.model_name, setting)
+    table = results.summary.round(4).to_string()
+    return {**result, "conclusion": conclusion}, f"{table}\n{conclusion}"

@@ -44,10 +44,14 @@ class BarMonitor(Monitor):
 
 def run(arguments: Namespace) -> Result:
     request, workspace = (
-        request_from(arguments, seed=arguments.seed, name=arguments.name),
+        request_from(
+            arguments, seed=arguments.seed, name=arguments.name, calibrate=arguments.calibrate
+        ),
         Workspace(),
     )
     settings_of(request)
+    workspace.check_writable()
+    workspace.tidy()
     dataset = dataset_from(arguments)
     dataset.trainable_labels()
     for note in dataset.info.notes:
@@ -71,7 +75,8 @@ def run(arguments: Namespace) -> Result:
         "seconds": info.seconds,
         "device": info.device,
         "vectors": info.vectors,
-        "notes": info.notes,
+        "calibrated": trained.predictor.calibrated,
+        "notes": [*info.caveats(), *info.notes],
     }
     scores = "There are too few documents for a test split, so there is no score."
     if test:
@@ -79,7 +84,5 @@ def run(arguments: Namespace) -> Result:
             f"Accuracy {test.accuracy:.1%} and macro-F1 {test.macro_f1:.1%} on "
             f"{test.documents:,} test documents."
         )
-    return (
-        result,
-        f"{scores}\nSaved as {info.id}, after {info.epochs} epochs in {info.seconds:.1f} s.",
-    )
+    saved = f"Saved as {info.id}, after {info.epochs} epochs in {info.seconds:.1f} s."
+    return result, "\n".join([scores, *info.caveats(), saved])

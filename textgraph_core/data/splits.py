@@ -47,6 +47,18 @@ def complete_split(frame: pd.DataFrame, *, with_test: bool = True) -> pd.Series:
     return split
 
 
+def fold_numbers(frame: pd.DataFrame, folds: int) -> pd.Series:
+    """Each row's fold, by label in turn. Copies share a fold, or they would vouch for each other.
+
+    A row gets -1, for none, if its fold would leave a label with nothing to be learned from.
+    """
+    keys = copy_keys(frame.text)
+    in_turn = frame.assign(key=keys).sort_values(["label", "key"]).key.drop_duplicates()
+    numbers = keys.map({key: place % folds for place, key in enumerate(in_turn)})
+    alone = numbers.groupby(frame.label).transform("nunique") == 1
+    return numbers.mask(keys.isin(keys[alone]), -1)
+
+
 def _held_out(keys: pd.Series, labels: pd.Series, share: float) -> pd.Index:
     """The keys of about `share` of each label's texts. Every label keeps a text for training."""
     pairs = pd.DataFrame({"key": keys, "label": labels[keys.index]}).drop_duplicates()

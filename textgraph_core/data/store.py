@@ -10,7 +10,7 @@ from textgraph_core.data.dataset import Dataset, read_dataset_info
 from textgraph_core.data.records import ID_PATTERN, DatasetInfo
 from textgraph_core.errors import DamagedError, MissingError, TextGraphError
 from textgraph_core.paths import SHIPPED, workspace_root
-from textgraph_core.storage import remove_folder, visible_folders
+from textgraph_core.storage import clear_leftovers, remove_folder, scratch_in, visible_folders
 
 T = TypeVar("T")
 
@@ -46,8 +46,27 @@ class DatasetStore:
             raise TextGraphError(f"This {kind} ships with the app and cannot be changed.")
         return self.folder(kind, item_id)
 
-    def delete(self, kind: str, item_id: str) -> None:
-        remove_folder(self.own(kind, item_id))
+    def delete(self, kind: str, item_id: str) -> bool:
+        """Whether it was still there."""
+        return remove_folder(self.own(kind, item_id))
+
+    def check_writable(self) -> None:
+        """Before long work, whose result could otherwise not be kept."""
+        try:
+            for kind in ("dataset", "run"):
+                with scratch_in(self.root / f"{kind}s") as scratch:
+                    scratch.write_bytes(b"?")
+        except OSError as error:
+            raise TextGraphError(
+                f"Nothing can be saved in the workspace {self.root} ({error.strerror}). Mend "
+                "that, or set TEXTGRAPH_HOME to another folder."
+            ) from error
+
+    def tidy(self) -> None:
+        """Remove what was being written or deleted when a process was killed."""
+        for parent in (self.root, *visible_folders(self.root)):
+            for folder in (parent, *visible_folders(parent)):
+                clear_leftovers(folder)
 
     def readable(self, kind: str, read: Callable[[Path], T]) -> list[T]:
         """The records of all items of this kind that are not damaged."""

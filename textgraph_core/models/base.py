@@ -157,6 +157,7 @@ class Described:
     Settings: ClassVar[type[ModelSettings]]
     HAS_DOCUMENT_GRAPH: ClassVar[bool] = False
     HAS_LABEL_GRAPH: ClassVar[bool] = False
+    CONTROLS: ClassVar[str] = ""  # what `edges` none and shuffled really take away
 
 
 class Model(Described, nn.Module, Generic[S, B]):

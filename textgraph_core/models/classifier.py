@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -17,6 +18,7 @@ from textgraph_core.text.vocabulary import Documents, Vocabulary
 Texts = Sequence[str] | Corpus
 # Turns a lead in cosine to a class centre into a lead in logits.
 CENTRE_SHARPNESS = 20.0
+UNCALIBRATED = "This run is uncalibrated: its percentages do not tell how often it is right."
 
 
 def as_corpus(texts: Texts) -> Corpus:
@@ -37,6 +39,10 @@ class Predictor:
         """The member whose graph and vocabulary are shown."""
         return self.members[0]
 
+    @property
+    def calibrated(self) -> bool:
+        return all(member.is_calibrated for member in self.members)
+
     def probabilities(self, texts: Texts, edits: Edits = NO_EDITS) -> Floats:
         """(M, L) the mean of the members' calibrated probabilities."""
         corpus = as_corpus(texts)
@@ -45,6 +51,12 @@ class Predictor:
             for member in self.members
         ]
         return torch.stack(votes).mean(dim=0).numpy()
+
+    def fold_probabilities(self) -> pd.DataFrame:
+        """The same mean for the training rows that cross-validation answered, by row."""
+        rows = shared_fold_rows(self.members)
+        votes = [member.fold_answers(rows).softmax(dim=1) for member in self.members]
+        return pd.DataFrame(torch.stack(votes).mean(dim=0).numpy(), rows, self.labels)
 
     def edits_for(self, member: "Classifier", edits: Edits) -> Edits:
         """A new window or k is for the graph on screen: another member may not even have one."""
@@ -64,6 +76,9 @@ class Classifier(Predictor):
     temperature: float = 1.0
     # (L, d) one centre for each label, once labels have been added without training.
     centres: Tensor | None = None
+    is_calibrated: bool = False
+    # By the dataset's row, before the temperature: logits from models that were trained without it.
+    fold_logits: pd.DataFrame | None = None
 
     @property
     def members(self) -> "list[Classifier]":
@@ -99,6 +114,12 @@ class Classifier(Predictor):
             [self.forward(self.model.batch(part, edits), part).logits for part in parts]
         )
 
+    def fold_answers(self, rows: list[int]) -> Tensor:
+        """(rows, L) some of `fold_logits`, calibrated."""
+        if self.fold_logits is None:
+            return torch.zeros(0, len(self.labels))
+        return torch.tensor(self.fold_logits.loc[rows].to_numpy()) / self.temperature
+
     @torch.no_grad()
     def embed(self, texts: Texts) -> Floats:
         """(M, d) the model's own vector for each document, at length 1."""
@@ -107,3 +128,8 @@ class Classifier(Predictor):
             output.logits if output.document is None else output.document for output in outputs
         ]
         return F.normalize(torch.cat(vectors)).numpy()
+
+
+def shared_fold_rows(members: Sequence[Classifier]) -> list[int]:
+    rows = (set() if m.fold_logits is None else set(m.fold_logits.index) for m in members)
+    return sorted(set.intersection(*rows))

@@ -1,4 +1,4 @@
-"""The mean of several runs' calibrated probabilities."""
+"""The mean of several runs' probabilities, calibrated together."""
 
 from dataclasses import dataclass
 

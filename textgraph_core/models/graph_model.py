@@ -81,6 +81,10 @@ B = TypeVar("B", bound=GraphBatch)
 
 class GraphModel(Model[S, B]):
     HAS_DOCUMENT_GRAPH = True
+    CONTROLS = (
+        "No edges: no word hears another, but every word still reaches the readout, weighted by "
+        "its place in the text. Shuffled: the same shape of graph over the wrong words."
+    )
     BY_POSITION: ClassVar[bool]  # one node per token, or one per distinct word
     USUAL_EPOCHS: ClassVar[int]
     # For the lessons, in LaTeX: the weight of the edge j → i, a node's update, and the readout.

@@ -12,6 +12,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from textgraph_core.arrays import Ints
 from textgraph_core.builders import label_word
 from textgraph_core.builders.corpus_graph import normalised_adjacency, word_word_edges
 from textgraph_core.builders.document import EDGE_CONTROLS
@@ -63,7 +64,7 @@ class PDGCNSettings(GradientSettings):
         1.0, "Imagined documents added to each word's counts.", bounds=(0, 1000)
     )
     score_scale: float = option(
-        0.0, "Multiplies every word's scores; 0 chooses by the number of labels.", bounds=(0, 1000)
+        0.0, "Multiplies every word's scores; 0 chooses by the labels.", bounds=(0, 1000)
     )
     shrinkage: float = option(
         0.7, "The weight of a penalty on the squared scores.", bounds=(0, 1000)
@@ -97,6 +98,10 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
     summary = "Links words to labels by how often they meet; a prediction is a sum of word scores."
     Settings = PDGCNSettings
     HAS_LABEL_GRAPH = True
+    CONTROLS = (
+        "No edges: A = I, so no word hears a label or another word, but a document still sums its "
+        "words' scores. Shuffled: each word gets another word's edges."
+    )
     ADDITIVE = True
     TRAINING_ONLY = ("first", "second")
 
@@ -114,7 +119,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
             self.register_buffer(name, torch.empty(0))
         for name in ("factor", "features"):
             self.register_buffer(name, torch.empty(0), persistent=False)
-        self.ridge = 0.0
+        self.ridge, self.scale = 0.0, 1.0
         self.cooccurrence: SparseMatrix | None = None
 
     def planned_epochs(self, documents: int) -> int:
@@ -129,6 +134,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         (words, labels, _), settings = self.shape, self.settings
         # The less text there is, the less each score can be trusted.
         self.ridge = settings.shrinkage / len(data.documents.tokens)
+        self.scale = settings.score_scale or _usual_scale(np.bincount(data.targets))
         word_counts = data.documents.known_counts(words)
         counts = label_word.label_totals(word_counts.sign(), data.targets, labels)
         distribution = label_word.label_distribution(counts, settings.smoothing)
@@ -197,10 +203,7 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
         scores = self._spread(hidden @ (self.second @ label_states.T))[:words]
         # Centring each word's scores changes no probability, but the hinge loss learns faster.
         scores = scores - scores.mean(dim=1, keepdim=True)
-        # With H_Y held at length 1, scores would otherwise take many steps to grow large enough.
-        # Few labels need little, and then the graph learns before single words can memorise.
-        scale = self.settings.score_scale or min(0.6 * self.shape.labels, 20)
-        return scale * scores, label_states
+        return self.scale * scores, label_states
 
     def _spread(self, t: Tensor) -> Tensor:
         """ÂT + T, where ÂT = D^-½ Q (Qᵀ D^-½ T)."""
@@ -229,3 +232,13 @@ class PDGCN(Model[PDGCNSettings, BagBatch]):
             word_word_edges(documents, words), sparse.csr_array(means.T)
         )
         return SparseMatrix.from_scipy(adjacency)
+
+
+def _usual_scale(label_sizes: Ints) -> float:
+    """With H_Y held at length 1, unscaled scores take many steps to grow large enough.
+
+    Few labels need little, and then the graph learns before single words can memorise. But a rare
+    label's words must be able to outweigh the odds against it, which every common word carries.
+    """
+    odds = np.log(label_sizes.max() / label_sizes.min())
+    return min(max(0.6 * len(label_sizes), float(odds)), 20)

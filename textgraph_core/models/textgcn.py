@@ -87,6 +87,10 @@ class TextGCN(Model[TextGCNSettings, TextGCNBatch]):
     source = "the corpus-level graph"
     summary = "One graph holds every word and document. New text is folded in through its words."
     Settings = TextGCNSettings
+    CONTROLS = (
+        "Both controls keep every document–word edge, so this tests the word–word edges alone. "
+        "No edges removes those; shuffled joins the wrong words."
+    )
     USUALLY_BEST_LAST = False
     TRAINING_ONLY = ("first_of_documents",)
 

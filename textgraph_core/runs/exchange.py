@@ -2,9 +2,8 @@
 
 import io
 import re
-import tempfile
 import zipfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.formats.archives import zip_files
@@ -12,6 +11,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import new_id
 from textgraph_core.runs.run import Run, read_info
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.storage import scratch_in
 
 # Only these names are ever unpacked, so an archive cannot write anywhere else.
 _ALLOWED = re.compile(r"(run(/member-\d\d)?|dataset)/[a-z]+\.(json|parquet|safetensors)")
@@ -39,16 +39,15 @@ def import_run(workspace: Workspace, content: bytes, name: str) -> Run:
     files = zip_files(content, name)
     if PurePosixPath("run/run.json") not in files:
         raise TextGraphError(f"{name} is not a run exported from TextGraph Lab.")
-    workspace.root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".import", dir=workspace.root) as scratch:
+    with scratch_in(workspace.root) as scratch:
         for inner, data in files.items():
             if _ALLOWED.fullmatch(str(inner)):
-                target = Path(scratch, inner)
+                target = scratch / inner
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(data)
-        run = Run.load(Path(scratch, "run"))
-        if Path(scratch, "dataset").is_dir():
-            sent = Dataset.load(Path(scratch, "dataset"))
+        run = Run.load(scratch / "run")
+        if (scratch / "dataset").is_dir():
+            sent = Dataset.load(scratch / "dataset")
             # Made anew, so that its id and hashes follow from its contents and not from its word.
             details = sent.info.model_dump(
                 include={"credit", "notes", "text_columns", "label_column", "version"}

@@ -1,11 +1,14 @@
 """The JSON records of a run. docs/formats.md describes the folder around them."""
 
 import secrets
+from collections import Counter
+from statistics import fmean
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, computed_field
 
 from textgraph_core.data.records import DatasetReference, Id, now
+from textgraph_core.figures import counted, listed
 
 FORMAT = 2
 Value = bool | int | float | str
@@ -33,6 +36,7 @@ class Request(BaseModel):
     device: str = "auto"
     name: str = ""
     sweep: str | None = None
+    calibrate: bool = True  # False saves a small dataset the time of cross-validation
 
 
 class Epoch(BaseModel):
@@ -47,8 +51,24 @@ class Epoch(BaseModel):
 class Scores(BaseModel):
     documents: int
     accuracy: float
-    macro_f1: float
     confusion: list[tuple[str, str, int]]  # (given label, predicted label, documents)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def macro_f1(self) -> float:
+        """The mean over the labels that these documents have, whatever else a run may answer."""
+        given, predicted = self.totals()
+        right = Counter({label: count for label, said, count in self.confusion if label == said})
+        return fmean(2 * right[label] / (given[label] + predicted[label]) for label in given)
+
+    def totals(self) -> tuple[Counter[str], Counter[str]]:
+        """How many documents have each label, and how many are predicted as each."""
+        given: Counter[str] = Counter()
+        predicted: Counter[str] = Counter()
+        for label, said, count in self.confusion:
+            given[label] += count
+            predicted[said] += count
+        return given, predicted
 
 
 class RunInfo(BaseModel):
@@ -78,6 +98,22 @@ class RunInfo(BaseModel):
     checksums: dict[str, int] = {}  # the CRC-32 of every other file in the folder
     size: int = 0  # their bytes
 
+    def caveats(self) -> list[str]:
+        """What a reader must know to take the score rightly."""
+        scores = self.test or self.validation
+        if scores is None:
+            return []
+        (given, predicted), found = scores.totals(), []
+        if len(predicted) == 1 and given.keys() != predicted.keys():
+            found.append(f"It gives every document the label {next(iter(predicted))!r}.")
+        if untrained := sorted(given.keys() - self.labels):
+            documents = counted(sum(given[label] for label in untrained), "document")
+            found.append(
+                f"It was never trained on {listed(list(map(repr, untrained)))}, so it cannot be "
+                f"right on {documents}."
+            )
+        return found
+
 
 class MemberInfo(BaseModel):
     """What rebuilds one trained model around its tensors."""
@@ -88,5 +124,6 @@ class MemberInfo(BaseModel):
     trained_labels: int
     training_documents: int
     temperature: float = Field(gt=0)
+    calibrated: bool | None = None
     vector_source: str | None
     vector_pieces: bool

@@ -50,13 +50,17 @@ class Run:
         try:
             model_class(info.model).Settings.create(info.settings)
             members = [load_classifier(member) for member in visible_folders(folder)]
-            probabilities = pd.read_parquet(folder / "probabilities.parquet").set_axis(
-                info.labels, axis=1
-            )
-            return Run(info, members[0] if len(members) == 1 else Ensemble(members), probabilities)
+            predictor = members[0] if len(members) == 1 else Ensemble(members)
+            return Run(info, predictor, read_probabilities(folder))
         except (ValueError, LookupError, OSError, AssertionError) as error:
             raise DamagedError("run", folder.name, "its files do not fit together") from error
 
 
 def read_info(folder: Path) -> RunInfo:
     return read_record(folder, "run", RunInfo, FORMAT)
+
+
+def read_probabilities(folder: Path) -> pd.DataFrame:
+    """A run's held-out probabilities, without loading its model."""
+    table = pd.read_parquet(folder / "probabilities.parquet")
+    return table.set_axis(read_info(folder).labels, axis=1)

@@ -30,7 +30,6 @@ def score(given: pd.Series, predicted: pd.Series) -> Scores | None:
     return Scores(
         documents=len(given),
         accuracy=float((pairs.given == pairs.predicted).mean()),
-        macro_f1=float(per_label(confusion).f1.mean()),
         confusion=confusion,
     )
 
@@ -44,15 +43,16 @@ def confusion_matrix(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
 
 
 def per_label(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
-    """Precision, recall, F1 and counts for every label that was given or predicted."""
+    """Precision, recall, F1 and counts by label. A share of no documents is missing, not zero."""
     matrix = confusion_matrix(confusion)
     counts = matrix.to_numpy()
     right, given, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    has_documents = np.where(given > 0, 1, np.nan)
     columns = {
         "documents": given,
         "errors": given - right,
-        "precision": right / np.maximum(predicted, 1),
-        "recall": right / np.maximum(given, 1),
-        "f1": 2 * right / (given + predicted),
+        "precision": right / np.where(predicted > 0, predicted, np.nan),
+        "recall": right / (has_documents * given),
+        "f1": 2 * right / (has_documents * given + predicted),
     }
     return pd.DataFrame(columns, index=matrix.index.rename("label"))

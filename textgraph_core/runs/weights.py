@@ -19,6 +19,7 @@ from textgraph_core.text.vocabulary import Vocabulary
 
 HALF_PRECISION_FROM = 100_000  # entries
 CENTRES = "class_centres"
+FOLDS = "folds.parquet"
 
 
 def as_stored(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -42,6 +43,7 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
         trained_labels=model.shape.labels,
         training_documents=vocabulary.documents,
         temperature=classifier.temperature,
+        calibrated=classifier.is_calibrated,
         vector_source=vectors.source if vectors else None,
         vector_pieces=bool(vectors and vectors.pieces),
     )
@@ -52,6 +54,8 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
     (folder / "weights.safetensors").write_bytes(torch_tensors.save(tensors))
     words = pd.DataFrame({"word": vocabulary.words, "documents": vocabulary.document_frequency})
     words.to_parquet(folder / "vocabulary.parquet", compression="zstd")
+    if classifier.fold_logits is not None:
+        classifier.fold_logits.rename(columns=str).to_parquet(folder / FOLDS, index=True)
     if vectors:
         entries = pd.DataFrame({"entry": vectors.entries, "scale": vectors.scales})
         entries.to_parquet(folder / "vectors.parquet", compression="zstd")
@@ -76,9 +80,21 @@ def load_classifier(folder: Path) -> Classifier:
     kind = model_class(info.model)
     assert issubclass(kind, Model)
     shape = Shape(len(vocabulary), info.trained_labels, vectors.width if vectors else 0)
-    model = kind(kind.Settings.create(info.settings), shape).eval().requires_grad_(False)
+    with torch.random.fork_rng([]):  # the random start must not use up the caller's numbers
+        model = kind(kind.Settings.create(info.settings), shape).eval().requires_grad_(False)
     tensors = torch_tensors.load((folder / "weights.safetensors").read_bytes())
     model.restore(tensors)
+    centres = tensors.get(CENTRES)
+    # A record that does not say was calibrated exactly if it has a temperature and no added label.
+    implied = info.temperature != 1 and centres is None
     return Classifier(
-        info.model, model, info.labels, vocabulary, vectors, info.temperature, tensors.get(CENTRES)
+        info.model,
+        model,
+        info.labels,
+        vocabulary,
+        vectors,
+        info.temperature,
+        centres,
+        is_calibrated=implied if info.calibrated is None else info.calibrated,
+        fold_logits=pd.read_parquet(folder / FOLDS) if (folder / FOLDS).exists() else None,
     )

@@ -35,6 +35,7 @@ class Workspace(DatasetStore):
     def rename_run(self, run_id: str, name: str) -> None:
         if not name.strip():
             raise TextGraphError("A run's name cannot be empty.")
+        self.find("run", run_id)
         folder = self.own("run", run_id)
         write_record(
             folder / "run.json", read_info(folder).model_copy(update={"name": name.strip()})

@@ -1,33 +1,90 @@
-"""Temperature scaling, and the validation error by which epochs are compared."""
+"""Calibrating a trained classifier, on answers for documents that it did not train on.
 
+A small validation split gives too few. Then the same training is repeated without one fold of the
+training split at a time, and each repetition answers for its fold.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
 import torch
-from torch import Tensor
-from torch.nn import functional as F
 
-# With fewer validation documents, a fitted temperature drives every answer towards 100 %.
-MIN_DOCUMENTS = 200
-LOWEST, HIGHEST = 0.2, 8.0
+from textgraph_core.arrays import Ints
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.splits import fold_numbers
+from textgraph_core.models.classifier import Classifier, shared_fold_rows
+from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.trainers.loop import Course, repeat_course
+from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.preparation import NoWordsError, set_up
 
-
-def fit_temperature(logits: Tensor, targets: Tensor) -> float:
-    """The bounded temperature with the lowest validation loss, or 1 if there is too little data."""
-    if len(targets) < MIN_DOCUMENTS:
-        return 1.0
-    # The loss is convex in 1 / temperature, so bisection on its slope finds the minimum.
-    low, high = 1 / HIGHEST, 1 / LOWEST
-    given = logits.gather(1, targets[:, None]).sum()
-    for _ in range(12):
-        middle = (low * high) ** 0.5
-        rising = (torch.softmax(middle * logits, dim=1) * logits).sum() > given
-        low, high = (low, middle) if rising else (middle, high)
-    return float((low * high) ** -0.5)
+FOLDS, FEWEST_FOLDS = 5, 3
+# With fewer answers, a temperature still curbs false certainty, but is too rough to vouch for.
+FEWEST_ANSWERS = 30
 
 
-def brier_score(logits: Tensor, targets: Tensor) -> float:
-    """The mean squared error of the probabilities.
+def fold_logits(
+    classifier: Classifier, course: Course, dataset: Dataset, monitor: Monitor
+) -> pd.DataFrame | None:
+    """Logits for some training rows, each from a model that was trained without that row."""
+    frame, parts = dataset.frame, []
+    # The validation rows stand in for the fold, so that the repetition has nearly as much to learn.
+    learned = (frame.split == "validation") & frame.label.isin(classifier.labels)
+    folds = list(_folds(dataset, ENOUGH_ANSWERS - int(learned.sum())))
+    for number, rows in enumerate(folds, 1):
+        if monitor.should_stop():
+            break
+        monitor.stage(f"Calibrating, fold {number} of {len(folds)}")
+        split = frame.split.mask(learned, "train").mask(frame.index.isin(rows), "validation")
+        without = replace(dataset, frame=frame.assign(split=split))
+        try:
+            other, data, _ = set_up(
+                classifier.name, classifier.model.settings, without, course.seed, like=classifier
+            )
+        except NoWordsError:
+            continue
+        repeat_course(other.model, data, course, monitor.should_stop)
+        logits = other.logits(frame.text[rows].tolist())
+        if logits.isfinite().all():
+            parts.append(pd.DataFrame(logits.numpy(), rows))
+    return pd.concat(parts) if parts and not monitor.should_stop() else None
 
-    It follows accuracy closely, but moves smoothly on a small validation split. Unlike the loss, it
-    is not ruled by a few confident mistakes.
+
+def calibrated(members: Sequence[Classifier], dataset: Dataset) -> list[Classifier]:
+    """The members, with their temperatures scaled alike so that their mean is calibrated.
+
+    A mean of calibrated members is too unsure: it is right more often than they are.
     """
-    error = logits.softmax(dim=1) - F.one_hot(targets, logits.shape[1])
-    return float(error.square().sum(dim=1).mean())
+    frame, labels = dataset.frame, pd.Index(members[0].labels)
+    validation = frame[(frame.split == "validation") & frame.label.isin(labels)]
+    rows = shared_fold_rows(members)
+    # An added label has no answers to be calibrated on.
+    has_added = any(member.centres is not None for member in members)
+    if has_added or (not rows and len(validation) < ENOUGH_ANSWERS):
+        return list(members)
+    texts = Corpus.from_texts(validation.text.tolist())
+    logits = [torch.cat([member.logits(texts), member.fold_answers(rows)]) for member in members]
+    targets = labels.get_indexer(pd.Index([*validation.label, *frame.label[rows]]))
+    factor = fit_temperature(torch.stack(logits), torch.from_numpy(targets))
+    enough = len(targets) >= FEWEST_ANSWERS
+    return [
+        replace(member, temperature=member.temperature * factor, is_calibrated=enough)
+        for member in members
+    ]
+
+
+def _folds(dataset: Dataset, wanted: int) -> Iterator[Ints]:
+    """The rows of as few folds as give `wanted` answers, or of all folds."""
+    train = dataset.frame[dataset.frame.split == "train"]
+    if wanted <= 0:
+        return
+    one_will_do = len(train) // wanted >= FEWEST_FOLDS
+    numbers = fold_numbers(train, min(FOLDS, len(train) // wanted) if one_will_do else FOLDS)
+    for fold in range(1 if one_will_do else FOLDS):
+        rows = np.asarray(train.index[numbers == fold])
+        if wanted > 0 and len(rows):
+            wanted -= len(rows)
+            yield rows

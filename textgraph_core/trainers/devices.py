@@ -1,6 +1,7 @@
 """Choosing where to train, and moving things there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -44,6 +45,17 @@ def choose_device(requested: str, trial_step: Callable[[str], None] | None = Non
     if requested != "auto":
         raise TextGraphError(f"The device {requested} is not available: {absent}.")
     return DeviceChoice("cpu", f"The CPU, because {absent}.")
+
+
+@contextmanager
+def seeded(seed: int, device: str = "cpu") -> Iterator[None]:
+    """Draw random numbers from `seed`, and afterwards give the caller's generators back."""
+    gpu = device if device in ("cuda", "mps") else None
+    with torch.random.fork_rng([device] if gpu else [], device_type=gpu or "cpu"):
+        torch.default_generator.manual_seed(seed)
+        if gpu:
+            torch.get_device_module(gpu).manual_seed(seed)
+        yield
 
 
 def move(value: T, device: str) -> T:

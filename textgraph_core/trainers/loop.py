@@ -3,18 +3,20 @@
 import copy
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from textgraph_core.arrays import Ints
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models.base import AnyModel, Batch, SolvedModel, TrainingData
+from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
 from textgraph_core.runs.records import Epoch
 from textgraph_core.text.vocabulary import Documents
-from textgraph_core.trainers.calibration import brier_score, fit_temperature
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.devices import DeviceChoice, choose_device, move
 from textgraph_core.trainers.monitor import Monitor
@@ -36,6 +38,16 @@ class Validation:
     targets: Ints
 
 
+@dataclass(frozen=True)
+class Course:
+    """How a model was trained: all that it takes to train another in the same way."""
+
+    seed: int
+    device: DeviceChoice
+    planned: int  # the epochs that the step size's schedule spans
+    kept: int  # the epoch that validation chose
+
+
 def train_model(
     model: AnyModel,
     data: TrainingData,
@@ -45,10 +57,9 @@ def train_model(
     device: str,
     monitor: Monitor,
     checkpoints: Checkpoints,
-) -> tuple[list[Epoch], int, DeviceChoice]:
-    """Leave `model` on the CPU at its best epoch, and return its history and that epoch."""
+) -> tuple[list[Epoch], Course]:
+    """Leave `model` on the CPU at its best epoch."""
     planned = model.settings.epochs or model.planned_epochs(len(data.documents))
-    model.prepare(data)
     choice = _device_for(model, data, device)
     monitor.device(choice)
 
@@ -92,7 +103,23 @@ def train_model(
     if not history:
         raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
     move(model, "cpu").eval().restore(state.best)
-    return history, best_epoch(history, slack), choice
+    return history, Course(seed, choice, planned, best_epoch(history, slack))
+
+
+def repeat_course(
+    model: AnyModel, data: TrainingData, course: Course, interrupted: Callable[[], bool]
+) -> None:
+    """Train straight to the epoch that another model kept, with no validation."""
+    if isinstance(model, SolvedModel):
+        model.solve(data, course.kept - 1)
+    else:
+        steps = GradientSteps(model, data, course.device.name, course.seed, course.planned)
+        for epoch in range(course.kept):
+            if not interrupted():
+                steps.run_epoch(epoch, interrupted)
+    with torch.no_grad():
+        model.eval().settle()
+    move(model, "cpu")
 
 
 def best_epoch(history: list[Epoch], slack: float) -> int:
@@ -125,13 +152,24 @@ def _validate(model: AnyModel, batches: list[Batch], targets: Tensor, number: in
     if not len(targets):
         return Epoch(number=number)
     logits = torch.cat([model(batch).logits for batch in batches]).cpu()
-    calibrated = logits / fit_temperature(logits, targets)
+    if len(targets) >= ENOUGH_ANSWERS and logits.isfinite().all():
+        logits = logits / fit_temperature(logits, targets)
     return Epoch(
         number=number,
         validation_accuracy=float((logits.argmax(dim=1) == targets).float().mean()),
-        validation_error=brier_score(calibrated, targets),
+        validation_error=_brier_score(logits, targets),
         edge_spread=model.edge_spread(batches[0]),
     )
+
+
+def _brier_score(logits: Tensor, targets: Tensor) -> float:
+    """The mean squared error of the probabilities.
+
+    It follows accuracy closely, but moves smoothly on a small validation split. Unlike the loss, it
+    is not ruled by a few confident mistakes.
+    """
+    error = logits.softmax(dim=1) - F.one_hot(targets, logits.shape[1])
+    return float(error.square().sum(dim=1).mean())
 
 
 def _diverged(history: list[Epoch], monitor: Monitor) -> None:

@@ -14,9 +14,7 @@ HINGE_FROM = 50  # training steps; in fewer, the cross-entropy gets further
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
 RIGHT_LABEL_WEIGHT = 2.0  # in the hinge, where it stands alone against all the wrong ones
 SMOOTHING = 0.1
-# Smoothing leaves a model too unsure, which only a validation split large enough to calibrate
-# mends.
-SMOOTHING_FROM = 1800  # training documents
+SMOOTHING_FROM = 1800  # training documents; it was only tuned on more
 
 
 def choose_loss(

@@ -10,7 +10,7 @@ from torch import Tensor
 from textgraph_core.models.base import AnyModel, Batch, TrainingData
 from textgraph_core.models.layers.elementwise import dropout
 from textgraph_core.models.layers.linear import NodeLinear
-from textgraph_core.trainers.devices import move
+from textgraph_core.trainers.devices import move, seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
 
@@ -26,7 +26,7 @@ class GradientSteps:
     def __init__(
         self, model: AnyModel, data: TrainingData, device: str, seed: int, epochs: int
     ) -> None:
-        self.model, self.seed, self.epochs = model, seed, epochs
+        self.model, self.device, self.seed, self.epochs = model, device, seed, epochs
         settings, size = model.settings, len(data.documents)
         order = np.random.default_rng(seed).permutation(size)
         parts = np.array_split(order, -(-size // model.batch_size(size)))
@@ -48,17 +48,17 @@ class GradientSteps:
         """Train for epoch number `epoch`, counted from 0, and return its mean loss."""
         # Seeded by the epoch, so that a resumed job goes on exactly as the first would have.
         rng = np.random.default_rng([self.seed, epoch])
-        torch.manual_seed(int(rng.integers(2**62)))
         self.model.train()
         losses = []
-        for step, number in enumerate(rng.permutation(len(self.parts))):
-            loss = self.loss(number)
-            loss.backward()
-            progress = (epoch + (step + 0.5) / len(self.parts)) / self.epochs
-            self.optimiser.step(*self._scales(progress))
-            losses.append(loss.detach())
-            if interrupted():
-                break
+        with seeded(int(rng.integers(2**62)), self.device):
+            for step, number in enumerate(rng.permutation(len(self.parts))):
+                loss = self.loss(number)
+                loss.backward()
+                progress = (epoch + (step + 0.5) / len(self.parts)) / self.epochs
+                self.optimiser.step(*self._scales(progress))
+                losses.append(loss.detach())
+                if interrupted():
+                    break
         return float(torch.stack(losses).mean())  # the epoch's only copy back to the host
 
     def loss(self, number: int) -> Tensor:

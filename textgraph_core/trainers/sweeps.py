@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
 
@@ -13,7 +14,7 @@ from textgraph_core.runs.records import Request, RunInfo, Value, new_id
 from textgraph_core.settings import Option
 from textgraph_core.storage import read_record, write_record
 from textgraph_core.trainers.jobs import JobQueue
-from textgraph_core.trainers.training import settings_of
+from textgraph_core.trainers.training import default_name, settings_of
 
 FORMAT = 1
 MAX_RUNS = 100
@@ -45,10 +46,26 @@ class Sweep(BaseModel):
     cells: list[Cell]
 
     @property
+    def values(self) -> list[Value]:
+        """Numbers in rising order, and names as they were given."""
+        given = list(dict.fromkeys(cell.value for cell in self.cells))
+        return given if isinstance(given[0], str) else sorted(given)
+
+    @property
+    def seeds(self) -> int:
+        return len(self.cells) // len(self.values)
+
+    @property
+    def runs(self) -> dict[Value, list[str]]:
+        return {one: [cell.run for cell in self.cells if cell.value == one] for one in self.values}
+
+    @property
     def is_graph_test(self) -> bool:
-        return self.setting == GRAPH_TEST and {cell.value for cell in self.cells} == set(
-            EDGE_CONTROLS
-        )
+        return self.setting == GRAPH_TEST and {"real", "none"} <= set(self.values)
+
+    @property
+    def model_name(self) -> str:
+        return default_name(self.request)
 
 
 @dataclass(frozen=True)
@@ -56,7 +73,7 @@ class SweepResults:
     runs: pd.DataFrame  # value, seed, run, validation, test, for each finished cell
     # By value: seeds, and the mean and deviation of validation and test accuracy.
     summary: pd.DataFrame
-    best: Value | None  # by mean validation accuracy
+    best: list[Value]  # all that share the highest mean validation accuracy
 
 
 def usual_values(option: Option) -> list[Value]:
@@ -93,6 +110,7 @@ def queue_sweep(
     """Queue every cell, seed by seed, so that the whole curve appears early. Starts no worker."""
     dataset = queue.workspace.dataset(dataset_id)
     dataset.trainable_labels()
+    queue.workspace.check_writable()
     if not len(dataset.rows("validation")):
         raise TextGraphError(
             "A sweep chooses on validation, and this dataset is too small to have any."
@@ -109,6 +127,7 @@ def queue_sweep(
                 "settings": {**request.settings, setting: value},
                 "seed": seed,
                 "sweep": sweep_id,
+                "calibrate": False,  # a sweep only compares accuracies
             }
         )
         for seed in range(seeds)
@@ -116,13 +135,36 @@ def queue_sweep(
     ]
     if not all(settings_of(one).applies(setting) for one in requests):
         raise TextGraphError(f"{setting} has no effect with the model's other settings.")
-    queue.workspace.folder("sweep", sweep_id).mkdir(parents=True)  # before any job can finish
     cells = [
-        Cell(value=one.settings[setting], seed=one.seed, run=queue.add(dataset_id, one).id)
-        for one in requests
+        Cell(value=one.settings[setting], seed=one.seed, run=new_id(one.model)) for one in requests
     ]
     sweep = Sweep(id=sweep_id, dataset=dataset_id, request=request, setting=setting, cells=cells)
     write_record(queue.workspace.folder("sweep", sweep_id) / "sweep.json", sweep)
+    for cell, one in zip(cells, requests, strict=True):
+        queue.add(dataset_id, one, cell.run)
+    return sweep
+
+
+def submit_sweep(
+    queue: JobQueue,
+    dataset_id: str,
+    request: Request,
+    setting: str,
+    values: Sequence[Value],
+    seeds: int,
+) -> Sweep:
+    """Queue a sweep and see that it runs. While the same one is pending, that is the sweep."""
+    wanted = (dataset_id, request, setting, set(values), seeds)
+    with queue.lock("queue"):
+        pending = {job.request.sweep for job in queue.pending()}
+        same = (
+            one
+            for one in sweeps(queue)
+            if one.id in pending
+            and (one.dataset, one.request, one.setting, set(one.values), one.seeds) == wanted
+        )
+        sweep = next(same, None) or queue_sweep(queue, dataset_id, request, setting, values, seeds)
+    queue.ensure_worker()
     return sweep
 
 
@@ -134,12 +176,13 @@ def sweeps(queue: JobQueue) -> list[Sweep]:
     return sorted(found, key=lambda sweep: sweep.created, reverse=True)
 
 
-def delete_sweep(queue: JobQueue, sweep: Sweep) -> None:
-    """Stop its jobs and delete its runs."""
-    queue.workspace.delete("sweep", sweep.id)
+def delete_sweep(queue: JobQueue, sweep: Sweep) -> bool:
+    """Stop its jobs and delete its runs. False if it is gone already."""
+    was_there = queue.workspace.delete("sweep", sweep.id)
     for cell in reversed(sweep.cells):
         queue.stop(cell.run)
         queue.workspace.delete("run", cell.run)
+    return was_there
 
 
 def sweep_results(sweep: Sweep, runs: Sequence[RunInfo]) -> SweepResults:
@@ -164,5 +207,6 @@ def sweep_results(sweep: Sweep, runs: Sequence[RunInfo]) -> SweepResults:
         test=("test", "mean"),
         test_deviation=("test", "std"),
     )
-    best = summary.index.tolist()[int(summary.validation.argmax())] if rows else None
-    return SweepResults(table, summary, best)
+    summary = summary.reindex([value for value in sweep.values if value in summary.index])
+    best = summary.index[np.isclose(summary.validation, summary.validation.max(), rtol=1e-9)]
+    return SweepResults(table, summary, best.tolist())

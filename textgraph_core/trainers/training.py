@@ -8,15 +8,18 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import MODELS, model_class
 from textgraph_core.models.base import ModelSettings
-from textgraph_core.models.classifier import Predictor
+from textgraph_core.models.classifier import UNCALIBRATED, Predictor
 from textgraph_core.models.ensemble import Ensemble, EnsembleSettings
 from textgraph_core.runs.records import Request, RunInfo, new_id
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import scored_run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.trainers.calibration import calibrated
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.fitting import Fitted, fit_classifier
 from textgraph_core.trainers.monitor import Monitor
+
+NAMED_SETTINGS = 3
 
 
 def settings_of(request: Request) -> ModelSettings:
@@ -41,7 +44,9 @@ def default_name(request: Request) -> str:
     shown = [
         name for name in request.settings if name in changed and name not in ("vectors", "members")
     ]
-    parts += [f"{name.replace('_', ' ')} {changed[name]}" for name in shown[:3]]
+    parts += [f"{name.replace('_', ' ')} {changed[name]}" for name in shown[:NAMED_SETTINGS]]
+    if len(shown) > NAMED_SETTINGS:
+        parts.append(f"{len(shown) - NAMED_SETTINGS} more")
     return ", ".join([*parts, *([f"seed {request.seed}"] if request.seed else [])])
 
 
@@ -60,15 +65,7 @@ def train(
     def fit(name: str, chosen: ModelSettings, number: int = 0) -> Fitted:
         folder = monitor.checkpoint_folder
         checkpoints = Checkpoints(folder / f"checkpoint-{number}.safetensors" if folder else None)
-        return fit_classifier(
-            name,
-            chosen,
-            dataset,
-            seed=request.seed,
-            device=request.device,
-            monitor=monitor,
-            checkpoints=checkpoints,
-        )
+        return fit_classifier(name, chosen, dataset, request, monitor, checkpoints)
 
     predictor: Predictor
     if isinstance(settings, EnsembleSettings):
@@ -85,12 +82,15 @@ def train(
                 break
             monitor.member(f"{model_class(name).title}, member {number + 1} of {len(new)}")
             fitted.append(fit(name, settings.for_member(model_class(name).Settings), number))
-        predictor = Ensemble([member.classifier for member in fitted])
+        voters = Ensemble([member.classifier for member in fitted]).members  # checks their labels
+        predictor = Ensemble(calibrated(voters, dataset))
     else:
         fitted = [fit(request.model, settings)]
         predictor = fitted[0].classifier
     if stopped := monitor.should_stop():
         monitor.note("Stopped early by the user. The best epoch until then was kept.")
+    if not predictor.calibrated and not request.sweep:
+        monitor.note(UNCALIBRATED)
 
     monitor.stage("Scoring")
     history = fitted[0].history if len(fitted) == 1 else []  # an ensemble has no curve of its own

@@ -66,13 +66,10 @@ def run_job(queue: JobQueue, job_id: str) -> None:
         job = queue.read(job_id)
         if job is None or job.state != "queued":
             return
-        # Space held back, so that a full disk can still be reported.
-        reserve = queue.folder(job_id) / "reserve"
         try:
             job.state = "running"
             monitor = JobMonitor(queue, job)
             monitor.stage("Starting")
-            reserve.write_bytes(bytes(2**18))
             dataset = workspace.dataset(job.dataset)
             run = train(dataset, job.request, monitor, workspace, run_id=job.id)
             # Nothing would show the run of a sweep that was deleted meanwhile.
@@ -81,9 +78,7 @@ def run_job(queue: JobQueue, job_id: str) -> None:
         except StoppedError:
             pass
         except Exception as error:
-            reserve.unlink(missing_ok=True)
-            job.state, job.message = "failed", describe_failure(error)
-            queue.save(job)
+            queue.fail(job, describe_failure(error))
             log.exception("Job %s failed", job_id)
             return
         remove_folder(queue.folder(job_id))
@@ -99,6 +94,7 @@ def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:
         while True:
             with queue.lock("worker").acquire(timeout=2):
                 queue.starting_mark.unlink(missing_ok=True)
+                queue.tidy()
                 deadline = time.monotonic() + idle_seconds
                 while (jobs := waiting()) or time.monotonic() < deadline:
                     if jobs:

@@ -26,9 +26,13 @@ def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], No
     `slide` fires on release; during the drag the browser filters the edges by itself.
     """
 
+    answered = f"{key}_answered"
+
     def dispatch(event: str) -> None:
-        if event in handlers and (payload := st.session_state[key][event]):
-            handlers[event](payload["value"])
+        if payload := st.session_state[key][event]:
+            if event in handlers:
+                handlers[event](payload["value"])
+            st.session_state[answered] = max(payload["asked"], st.session_state.get(answered, 0))
 
     data = {
         **{
@@ -37,6 +41,7 @@ def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], No
         },
         "nodes": [vars(node) for node in scene.nodes],
         "edges": [vars(edge) for edge in scene.edges],
+        "answers": st.session_state.get(answered, 0),
         "present": state.presenting(),
         "reserve": round(reserve * 1.2) if state.presenting() else reserve,
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textgraph_core.analysis.attribution import Explanation, pair_of
-from textgraph_core.analysis.model_view import graph_settings, widest_graph
+from textgraph_core.analysis.model_view import graph_settings, own_reach, widest_graph
 from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
@@ -59,7 +59,7 @@ def outline(classifier: Classifier, text: str, scores: Mapping[str, float], show
     settings, tokens = graph_settings(classifier), tokenize(text)
     slider = None
     if settings and settings.edges != "none":
-        usual = settings.reach(len({token.word for token in tokens}))
+        usual = own_reach(settings, text)
         slider = Slider(
             settings.reach_name,
             2 if settings.graph == "window" else 1,
@@ -106,10 +106,12 @@ def document_scene(
 ) -> Scene:
     """Without an `explanation`, the graph is drawn plain."""
     slider, graph = fixed.slider, fixed.graph
-    if slider and (edits.removed or edits.cut):
-        graph = widest_graph(classifier, text, edits, slider.high)
-    if slider and edits.reach is not None:
-        slider = replace(slider, value=edits.reach)
+    if slider and (settings := graph_settings(classifier)):
+        usual = own_reach(settings, text, edits)
+        reach = edits.reach or usual
+        slider = replace(slider, value=reach, usual=usual, high=max(slider.high, reach))
+    if edits.removed or edits.cut or (slider and fixed.slider and slider.high > fixed.slider.high):
+        graph = widest_graph(classifier, text, edits, slider.high if slider else WIDEST)
     words, edge_scores = (explanation.words, explanation.edges) if explanation else ({}, {})
     tint = (
         Tints.of(explanation, colours, list(words.values()))
@@ -146,7 +148,7 @@ def document_scene(
         edges = [
             Edge(DOCUMENT, n.id, 0, n.colour, n.strength)
             for n in nodes
-            if n.kind == "word" and n.known
+            if n.kind == "word" and n.known and not n.removed
         ]
 
     return Scene(
@@ -172,6 +174,7 @@ def document_scene(
         words=(sum(node.kind == "word" for node in fixed.nodes), len(fixed.ranked), MOST_WORDS),
         views=["graph"] if DOCUMENT in drawn else ["graph", "arcs", "matrix"],
         selected=selected,
+        all_edges=np.bincount(graph.edges.level).cumsum().tolist(),
     )
 
 
@@ -179,7 +182,7 @@ def text_pieces(
     text: str, tokens: Sequence[Token], first: int, count: int
 ) -> list[tuple[str, str | None]]:
     """`count` tokens from number `first`, and what stands between them."""
-    pieces: list[tuple[str, str | None]] = [("… ", None)] if first else []
+    pieces: list[tuple[str, str | None]] = [(f"{first:,} words before … ", None)] if first else []
     at = tokens[first].start if first else 0
     for token in tokens[first : first + count]:
         pieces += [(text[at : token.start], None), (text[token.start : token.end], token.word)]
@@ -248,6 +251,8 @@ def _passage(
         sorted(edits.removed),
         arc_words,
         np.c_[ends, arcs.level][inside].tolist(),
+        (first, len(left)),
+        np.bincount(arcs.level).cumsum().tolist(),
     )
 
 

@@ -7,6 +7,7 @@ import networkx as nx
 
 from textgraph_core.analysis.attribution import Explanation, pair_of
 from textgraph_core.analysis.word_graph import WordGraph
+from textgraph_ui import plain
 from textgraph_ui.graph.scene import Scene
 from textgraph_ui.server import VIS_FOLDER
 
@@ -72,7 +73,10 @@ def interactive_html(scene: Scene) -> bytes:
         for edge in scene.edges
         if edge.level <= level and not edge.cut and {edge.a, edge.b} <= drawn
     ]
-    caption = "".join(piece for piece, _ in scene.passage.pieces)[:200] if scene.passage else ""
+    caption = "".join(piece for piece, _ in scene.passage.pieces) if scene.passage else ""
+    caption = plain.shortened(caption, 200)
+    if scene.words and scene.words[0] < scene.words[1]:
+        caption += f" ({scene.words[0]} of {scene.words[1]:,} words)"
     data = json.dumps({"nodes": network.nodes, "edges": edges, "caption": caption}).replace(
         "<", "\\u003c"
     )

@@ -94,7 +94,8 @@ def document_label_scene(
         nodes=nodes,
         edges=edges,
         slider=Slider("words", 1, most, min(k, most), most),
-        note="The document's words, strongest first, each beside the label that it adds most to.",
+        note=f"The strongest of its {len(shares):,} known words, each beside the label that it "
+        f"adds most to, of the likeliest {len(labels)} of {len(logits):,}.",
     )
 
 

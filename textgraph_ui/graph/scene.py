@@ -47,6 +47,8 @@ class Passage:
     removed: list[str]
     arc_words: list[str] = field(default_factory=list)
     arcs: list[tuple[int, int, int]] = field(default_factory=list)  # (place, place, level)
+    arc_span: tuple[int, int] = (0, 0)  # (the first of `arc_words` in the text, all positions)
+    all_arcs: list[int] = field(default_factory=list)  # how many the whole text has, by level
 
 
 @dataclass
@@ -64,3 +66,4 @@ class Scene:
     view: str = "graph"
     selected: str | None = None
     selected_edge: tuple[str, str] | None = None
+    all_edges: list[int] = field(default_factory=list)  # how many the whole graph has, by level

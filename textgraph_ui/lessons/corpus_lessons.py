@@ -1,10 +1,11 @@
 """Lessons on the models that build one graph for the whole corpus."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
+from textgraph_core.analysis.label_graph import LabelGraph
 from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import listed
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import charts, empty_states, plain, store, widgets
 from textgraph_ui.colours import GREY
@@ -12,24 +13,26 @@ from textgraph_ui.graph import component
 from textgraph_ui.graph.layout import arrange
 from textgraph_ui.graph.scene import Edge, Node, Scene
 from textgraph_ui.lessons.context import RESERVE, Context, node_scene
+from textgraph_ui.lessons.sums import sum_table
+from textgraph_ui.scores import if_uncalibrated
 from textgraph_ui.views.label_graph import graph_of
 
 MOST_WORDS, MOST_LABELS = 13, 6
 NEAR_DOCUMENTS, SHARED_WORDS = 5, 9
 
-# (caption, the profile's column, how to print it, formula, meaning)
+# (caption, the profile's column, its decimals, formula, meaning)
 STEPS = {
     "counts": (
         "1 Counts",
         "documents",
-        ".0f",
+        0,
         r"n_{wy}",
         "How many training documents hold the word and have the label.",
     ),
     "shares": (
         "2 Shares P",
         "P",
-        ".2f",
+        2,
         r"P_{wy} = \frac{n_{wy} + s\,\pi_y}{\sum_{y'} n_{wy'} + s}",
         "Each row becomes a distribution. s imagined documents, spread like all the others "
         "(π), keep a rare word from looking certain.",
@@ -37,22 +40,22 @@ STEPS = {
     "edges": (
         "3 Edges Q",
         "Q",
-        ".2f",
+        2,
         r"Q_w = \frac{P_w}{\lVert P_w \rVert} \qquad A = QQ^\top",
         "These are the label-word edges. Two words are linked by the cosine of their rows.",
     ),
     "scores": (
         "4 Scores S",
         "score",
-        ".1f",
-        r"H' = \sigma(\hat A HW + HW) \qquad S = H_W H_Y^\top",
+        2,
+        r"H' = \sigma(\hat A HW + HW) \qquad S = H_W H_Y^\top / T",
         "Two GCN layers give each word and each label a vector. Their dot product is the "
-        "word's score for the label.",
+        "word's score for the label, once the temperature T has calibrated it.",
     ),
     "sum": (
         "5 Sum",
         "",
-        ".2f",
+        2,
         r"\text{logits} = G\,S",
         "Each word's scores are weighted by G, its weight in this text, and added up. "
         "Nothing else enters the prediction.",
@@ -61,44 +64,58 @@ STEPS = {
 
 
 def label_matching(context: Context) -> None:
-    graph = graph_of(context.selection.run)
-    _, shares = graph.contributions(context.sentence)
+    graph, sentence = graph_of(context.selection.run), context.sentence
+    weights, shares = graph.contributions(sentence)
     if shares.empty:
         raise TextGraphError("This run knows none of the sentence's words. Try others.")
-    logits = shares.sum()
-    labels = [label for label in graph.labels if label in logits.nlargest(MOST_LABELS).index]
-    words = list(shares.index[:MOST_WORDS])
+    labels = [name for name in graph.labels if name in shares.sum().nlargest(MOST_LABELS).index]
+    strongest = shares.abs().max(axis=1).nlargest(MOST_WORDS).index
+    words = [word for word in shares.index if word in strongest]
     left, right = st.columns([1, 1.7], gap="medium")
     with left:
         step = widgets.switch("step", {name: details[0] for name, details in STEPS.items()})
-        _, column, figures, formula, meaning = STEPS[step]
+        _, column, decimals, formula, meaning = STEPS[step]
         st.latex(formula)
         plain.text(meaning)
+        if left_out := _left_out(graph, sentence, len(shares), len(labels)):
+            plain.caption(left_out)
         if not column:
             probabilities = pd.Series(
-                context.classifier.probabilities([context.sentence])[0], context.classifier.labels
-            )
-            st.html(
-                plain.bars(
-                    [
-                        (str(label), share, plain.percent(share))
-                        for label, share in probabilities.nlargest(4).items()
-                    ],
-                    context.colours,
-                )
-            )
+                context.classifier.probabilities([sentence])[0], context.classifier.labels
+            ).sort_values(ascending=False)
+            bars = plain.bars(list(probabilities.items()), context.colours, 4)  # type: ignore[arg-type]
+            st.html(bars + if_uncalibrated(context.selection.run))
     with right:
         if column:
-            values, names = (
-                np.array([graph.profile(word)[column][labels] for word in words], dtype=float),
-                words,
-            )
+            table = _profiles(graph, words, labels, column, decimals)
         else:
-            values, names = (
-                np.vstack([shares.loc[words, labels], logits[labels]]),
-                [*words, "logits"],
-            )
-        charts.show(charts.heatmap(values, names, labels, figures), 440, "label_matching")
+            names = {word: f"{plain.abridged(word, 14)} × {weights[word]:.2f}" for word in words}
+            table = sum_table(shares[labels], names, "word", "logits", decimals)
+        figure = charts.heatmap(
+            table.to_numpy(), list(table.index), list(table.columns), f".{decimals}f", 24
+        )
+        charts.show(figure, 440, "label_matching")
+
+
+def _profiles(
+    graph: LabelGraph, words: list[str], labels: list[str], column: str, decimals: int
+) -> pd.DataFrame:
+    """Words by labels. Where a row has a total, the labels left out get a column too."""
+    whole = pd.DataFrame({word: graph.profile(word)[column] for word in words}, dtype=float)
+    if column not in ("documents", "P"):
+        return whole.loc[labels].T
+    return sum_table(whole, {label: label for label in labels}, "label", "all", decimals).T
+
+
+def _left_out(graph: LabelGraph, sentence: str, known: int, labels: int) -> str:
+    written = dict.fromkeys(token.word for token in tokenize(sentence))
+    unknown = [word for word in written if not graph.knows(word)]
+    remarks = [
+        f"The {MOST_WORDS} strongest of {known} known words." * (known > MOST_WORDS),
+        f"The {labels} likeliest of {len(graph.labels)} labels." * (labels < len(graph.labels)),
+        f"Not in the vocabulary, so adding nothing: {listed(unknown)}." * bool(unknown),
+    ]
+    return " ".join(filter(None, remarks))
 
 
 def corpus_or_document(context: Context) -> None:
@@ -155,5 +172,5 @@ def _corpus_corner(context: Context) -> Scene:
         str(hash(tuple(node.id for node in nodes))),
         nodes,
         edges,
-        note="Dashed: new text is not in the graph. It is folded in through its words.",
+        note=f"Dashed: new text is folded in through its words; here {len(words)} of {len(own)}.",
     )

@@ -3,10 +3,12 @@
 from collections import defaultdict
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from textgraph_core.analysis.forward_pass import ForwardPass, receptive_field
+from textgraph_core.figures import counted, summands
 from textgraph_core.models.base import Edits
 from textgraph_ui import charts, plain, state, widgets
 from textgraph_ui.colours import ACCENT
@@ -14,10 +16,13 @@ from textgraph_ui.graph import component
 from textgraph_ui.graph.document_scene import WIDEST, document_scene, outline
 from textgraph_ui.graph.scene import Slider
 from textgraph_ui.lessons.context import RESERVE, Context, chosen_node, node_scene
+from textgraph_ui.lessons.sums import sum_table, worked_message
+from textgraph_ui.scores import if_uncalibrated
 
 HEIGHT = 400
 DIMENSIONS = 8
 MATRIX_NODES = 14
+READOUT_LABELS = 6
 
 
 def text_to_graph(context: Context) -> None:
@@ -51,18 +56,21 @@ def text_to_graph(context: Context) -> None:
 def normalising(context: Context) -> None:
     numbers = context.forward()
     linked, weights = numbers.matrices()
+    degrees = linked.sum(axis=1)
     words, cut = numbers.words[:MATRIX_NODES], np.s_[:MATRIX_NODES, :MATRIX_NODES]
     left, right = st.columns(2)
     with left:
         plain.caption(
-            "A: a 1 for each edge. A row's sum is that node's degree." + _first_of(numbers)
+            "A: a 1 for each edge. In brackets is the degree, a whole row's sum."
+            + _first_of(numbers)
         )
-        charts.show(charts.heatmap(linked[cut], words, words, ".0f"), HEIGHT - 60, "linked")
+        rows = [f"{plain.abridged(w, 14)} ({d:.0f})" for w, d in zip(words, degrees, strict=False)]
+        charts.show(charts.heatmap(linked[cut], rows, words, ".0f", 24), HEIGHT - 60, "linked")
     with right:
         plain.caption(f"The weights that {context.model.title} uses in their place.")
         charts.show(charts.heatmap(weights[cut], words, words), HEIGHT - 60, "weights")
     receiver, sender = np.argwhere(linked * (1 - np.eye(len(linked))))[0]
-    degrees, value = linked.sum(axis=1), weights[receiver, sender]
+    value = weights[receiver, sender]
     by_degrees = np.allclose(
         weights, linked / np.sqrt(np.maximum(np.outer(degrees, degrees), 1)), atol=1e-5
     )
@@ -101,7 +109,7 @@ def message_passing(context: Context) -> None:
                 )
             )
         messages = numbers.messages(node, dimension=0)
-        names = [f"{numbers.words[sender]} × {weight:.2f}" for sender, weight, _ in messages]
+        names = [f"{numbers.words[sender]} × {weight:.3f}" for sender, weight, _ in messages]
         values = [
             *(numbers.states[0][sender] for sender, _, _ in messages),
             numbers.received[node],
@@ -116,25 +124,11 @@ def message_passing(context: Context) -> None:
             24,
         )
         charts.show(table, min(60 + 30 * len(values), 290), "messages")
-        st.latex(worked_message(numbers, node, context.model.takes_largest))
+        terms = [(weight, value) for _, weight, value in messages]
+        st.latex(worked_message(terms, numbers.received[node, 0], context.model.takes_largest))
         with widgets.row():
             plain.caption(f"That is column #1 of {numbers.received.shape[1]}. Then the update:")
             st.latex(context.model.UPDATE)
-
-
-def worked_message(numbers: ForwardPass, node: int, largest: bool) -> str:
-    """LaTeX for the first number that `node` receives, with this sentence's values."""
-    terms = [
-        rf"{weight:.2f} \cdot {f'({value:.3f})' if value < 0 else f'{value:.3f}'}"
-        for _, weight, value in numbers.messages(node, 0)
-    ]
-    joint = r",\ " if largest else " + "
-    lines = [joint.join(terms[at : at + 4]) for at in range(0, len(terms), 4)] or ["0"]
-    body = (joint + r"\\ &\quad ").join(lines)
-    body = rf"\max({body})" if largest else body
-    return (
-        rf"\small\begin{{aligned}} a_1 &= {body} = {numbers.received[node, 0]:.3f} \end{{aligned}}"
-    )
 
 
 def receptive_field_lesson(context: Context) -> None:
@@ -163,11 +157,10 @@ def receptive_field_lesson(context: Context) -> None:
             f"“{numbers.words[node]}” has heard {len(heard)} of the {len(pull)} nodes, itself "
             "included."
         )
-        rows = [
-            (numbers.words[place], float(pull[place]), plain.percent(pull[place]))
-            for place in heard[:16]
-        ]
-        st.html(plain.bars(rows, defaultdict(lambda: ACCENT)))
+        shown = np.sort(heard[np.argsort(-pull[heard])[:MATRIX_NODES]])
+        order = [*shown, *np.setdiff1d(heard, shown)]
+        rows = [(numbers.words[place], float(pull[place])) for place in order]
+        st.html(plain.bars(rows, defaultdict(lambda: ACCENT), MATRIX_NODES))
         plain.caption(
             "Each word's share of the pull on that node's state, measured by differentiating "
             "the model."
@@ -178,45 +171,47 @@ def readout(context: Context) -> None:
     numbers = context.forward()
     left, right = st.columns([1.6, 1], gap="medium")
     with left:
-        shown = min(len(numbers.words), MATRIX_NODES)
-        names = [
-            f"{word} × {weight:.2f}"
-            for word, weight in zip(numbers.words[:shown], numbers.pool_weight, strict=False)
-        ]
-        values = np.vstack([numbers.pooled[:shown], numbers.document])[:, : DIMENSIONS + 2]
+        table = readout_table(numbers)
         plain.caption(
-            f"The first numbers of each node's {len(numbers.document)}, with its weight c."
-            + _first_of(numbers)
+            f"Each node's state times its weight c, in the first {len(table.columns)} of "
+            f"{len(numbers.document)} columns. They add up to the document's."
         )
-        charts.show(
-            charts.heatmap(
-                values,
-                [*names, "the document"],
-                [f"#{d + 1}" for d in range(values.shape[1])],
-                ".2f",
-                24,
-            ),
-            HEIGHT,
-            "pooled",
-        )
+        figure = charts.heatmap(table.to_numpy(), list(table.index), list(table.columns), ".2f", 24)
+        charts.show(figure, HEIGHT, "pooled")
     with right:
+        temperature = context.classifier.temperature
         st.latex(context.model.READOUT)
-        st.latex(r"p = \operatorname{softmax}(\text{logits})")
-        if r"f\Big(" in context.model.READOUT:
-            plain.caption(
-                "f rescales the document's vector. In the paper's recipe it is a ReLU, or absent."
-            )
-        order = np.argsort(-numbers.logits)[:8]
-        labels = [context.classifier.labels[place] for place in order]
-        rows = [
-            (
-                plain.chip(label, context.colours),
-                f"{numbers.logits[at]:.2f}",
-                f"{numbers.probabilities[at]:.1%}",
-            )
-            for label, at in zip(labels, order, strict=True)
-        ]
-        st.html(plain.facts(rows, ["Label", "Logit", "Probability"], large=True))
+        st.latex(rf"p = \operatorname{{softmax}}(\text{{logits}} / T), \quad T = {temperature:.2f}")
+        rescaling = "f rescales the document's vector. " * (r"f\Big(" in context.model.READOUT)
+        plain.caption(f"{rescaling}The temperature T calibrates the probabilities.")
+        st.html(_logit_table(context, numbers) + if_uncalibrated(context.selection.run))
+
+
+def readout_table(numbers: ForwardPass) -> pd.DataFrame:
+    parts = pd.DataFrame(numbers.pool_weight[:, None] * numbers.pooled)
+    names: dict[int | str, str] = {
+        node: f"{plain.abridged(word, 14)} × {numbers.pool_weight[node]:.2f}"
+        for node, word in enumerate(numbers.words[: MATRIX_NODES - 2])
+    }
+    if not np.allclose(parts.sum(), numbers.document, atol=1e-4):  # TextING adds the largest
+        parts.loc["max"], names["max"] = numbers.pooled.max(axis=0), "max over nodes"
+    shown = parts.iloc[:, : DIMENSIONS + 2].rename(columns=lambda column: f"#{column + 1}")
+    return sum_table(shown, names, "node", "the document", 2)
+
+
+def _logit_table(context: Context, numbers: ForwardPass) -> str:
+    order = np.argsort(-numbers.logits)
+    shown, rest = order[:READOUT_LABELS], order[READOUT_LABELS:]
+    cells: list[tuple[str, str]] = [
+        (plain.chip(context.classifier.labels[at], context.colours), f"{numbers.logits[at]:z.3f}")
+        for at in shown
+    ]
+    shares = numbers.probabilities[shown]
+    if len(rest):
+        cells.append((counted(len(rest), "other"), ""))
+        shares = np.r_[shares, numbers.probabilities[rest].sum()]
+    rows = [(*two, f"{p:.1%}") for two, p in zip(cells, summands(shares, 3), strict=True)]
+    return plain.facts(rows, ["Label", "Logit / T", "Probability"], large=True)
 
 
 def blurring(context: Context) -> None:

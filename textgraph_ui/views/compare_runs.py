@@ -1,23 +1,30 @@
 """Runs side by side, and two of them document by document."""
 
+from functools import partial
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from textgraph_core.analysis.comparison import compare_pair, run_table
+from textgraph_core.analysis.comparison import PairedComparison, compare_pair, run_table
+from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
+from textgraph_core.figures import listed
 from textgraph_core.models import BASELINE
 from textgraph_core.runs.records import Request, RunInfo
+from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui import actions, charts, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.colours import ACCENT, GREY
-from textgraph_ui.selection import Selection, distinct, run_caption
+from textgraph_ui.queueing import start_training
+from textgraph_ui.scores import flagged, run_caption
+from textgraph_ui.selection import Selection, distinct
 
 
 def show(selection: Selection) -> None:
     runs = _comparable(selection)
-    if not any(map(_is_full_baseline, runs)) and selection.has_documents:
-        _train_baseline(selection)
+    if runs and selection.has_documents and not any(map(_is_full_baseline, runs)):
+        _offer_baseline(selection)
     if not runs:
         plain.notice(
             "There are no runs with a test score on this dataset yet. The Train page starts one."
@@ -27,7 +34,7 @@ def show(selection: Selection) -> None:
     left, right = st.columns([1.5, 1])
     height = min(tables.ROW_PIXELS * (len(table) + 1), 320)
     with left:
-        _table(table, height)
+        _table(table, runs, height)
     with right:
         charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60, 130), "intervals")
     with widgets.row():
@@ -36,6 +43,8 @@ def show(selection: Selection) -> None:
             "Lines are 95 % intervals; grey is the baseline."
         )
         widgets.download("CSV, with settings", lambda: csv_bytes(table), "runs.csv")
+    for caveat, names in table[table.caveats != ""].groupby("caveats")["name"]:
+        plain.notice(f"⚠ {listed(names.tolist())}: {caveat}", "warning")
     if len(runs) > 1 and empty_states.has_documents(selection):
         _pair(selection, sorted(runs, key=lambda run: list(table.run).index(run.id)))
 
@@ -60,44 +69,37 @@ def _is_full_baseline(run: RunInfo) -> bool:
     return run.model == BASELINE and bool(run.settings["emphasis"])
 
 
-def _train_baseline(selection: Selection) -> None:
-    """Scores mean little without the baseline, so it is trained once there is any run."""
-    queue = store.queue()
-    if not selection.runs or not len(selection.dataset.rows("test")):
-        return
-    job = next(
-        (
-            j
-            for j in queue.jobs()
-            if (j.dataset, j.request.model) == (selection.dataset_id, BASELINE)
-        ),
-        None,
-    )
-    # The runs are listed again: the job may have become one since the page listed them.
-    if job is None and not any(
-        _is_full_baseline(run)
-        for run in Workspace().runs()
-        if run.dataset.hash == selection.dataset.info.hash
-    ):
-        job = queue.submit(selection.dataset_id, Request(model=BASELINE))
+def _offer_baseline(selection: Selection) -> None:
+    queue, request = store.queue(), Request(model=BASELINE)
+    wanted = (selection.dataset_id, BASELINE)
+    jobs = [job for job in queue.jobs() if (job.dataset, job.request.model) == wanted]
 
     @st.fragment(run_every=1)
-    def wait() -> None:
-        current = queue.read(job.id) if job else None
-        if current is None:
+    def wait(job_id: str) -> None:
+        current = queue.read(job_id)
+        if current is None or not current.is_pending:
             st.rerun()
-        failed = current.state in ("failed", "interrupted")
+        queue.ensure_worker()
+        plain.notice("The TF-IDF baseline is being trained, and will appear here.")
+
+    if job := next((job for job in jobs if job.is_pending), None):
+        wait(job.id)
+        return
+    with widgets.row():
         plain.notice(
-            f"The baseline failed. {current.message}"
-            if failed
-            else "The TF-IDF baseline is being trained, and will appear here."
+            f"The baseline failed. {jobs[-1].message}"
+            if jobs
+            else "A score means little without the TF-IDF baseline, which has no graph."
+        )
+        actions.button(
+            "Train the baseline",
+            partial(start_training, selection.dataset_id, request, watch=False),
+            f"baseline_{selection.dataset_id}",
+            type="primary",
         )
 
-    if job:
-        wait()
 
-
-def _table(table: pd.DataFrame, height: int) -> None:
+def _table(table: pd.DataFrame, runs: list[RunInfo], height: int) -> None:
     columns = {
         "name": "Run",
         "accuracy": tables.share_column("Accuracy"),
@@ -115,13 +117,13 @@ def _table(table: pd.DataFrame, height: int) -> None:
     shown["interval"] = [
         f"{low:.1f}–{high:.1f}" for low, high in zip(shown.low, shown.high, strict=True)
     ]
-    place = tables.clicked_row(
-        shown[list(columns)], "compared", column_config=columns, height=height
+    shown["name"] = shown.run.map({run.id: flagged(run) for run in runs})
+    clicked = tables.clicked_row(
+        shown.set_index("run")[list(columns)], "compared", column_config=columns, height=height
     )
-    if place is not None:
-        workspace, run = Workspace(), store.run(table.run.iloc[place]).info
-        state.open_dataset(workspace.home_of(run, workspace.datasets()), run.id)
-        state.go("errors", errors=None)
+    if clicked is not None:
+        workspace = Workspace()
+        state.go_to_run(workspace.home_of(store.run(clicked).info, workspace.datasets()), clicked)
 
 
 def _intervals(table: pd.DataFrame) -> go.Figure:
@@ -165,19 +167,27 @@ def _pair(selection: Selection, runs: list[RunInfo]) -> None:
             label_visibility="collapsed",
             width=280,
         )
-        pair = compare_pair(store.run(first), store.run(second), selection.dataset)
+        pair = _compared(store.run(first), store.run(second), selection.dataset)
         verdict = "could well be noise" if pair.is_noise else "is more than noise"
         plain.text(
             f"Only the first is right on {pair.only_first_right:,}, only the second on "
             f"{pair.only_second_right:,}. "
             f"That {verdict} (McNemar's p = {pair.p_value:.2g})."
         )
+    # The document is this version's, so only a run of this version can be the selected one.
+    own = [run.id for run in selection.runs]
+    shown = next((run for run in (first, second) if run in own), selection.run_id)
     tables.documents(
         pair.disagreements,
         "disagreements",
         215,
-        pane="models",
+        opens={"pane": "models", "pair": f"{first},{second}", "run": shown, "reach": None},
         label="Label",
         first="First says",
         second="Second says",
     )
+
+
+@store.cached(8, "Comparing…")
+def _compared(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
+    return compare_pair(first, second, dataset)

@@ -4,28 +4,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from textgraph_core.analysis.comparison import wilson_interval
-from textgraph_core.analysis.predictions import held_out_predictions
+from textgraph_core.analysis.predictions import held_out_predictions, marked_uncalibrated
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
-from textgraph_core.errors import TextGraphError
-from textgraph_core.runs.records import RunInfo, Scores
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import confusion_matrix, per_label
 from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.scores import if_uncalibrated, score_line, scores_of
 from textgraph_ui.selection import Selection
 
 MOST_LABELS = 16
 HEIGHT = 520
-
-
-def scores_of(run: RunInfo) -> Scores:
-    scores = run.test or run.validation
-    if scores is None:
-        raise TextGraphError(
-            "This dataset is too small to hold any documents out, so there are no errors to study."
-        )
-    return scores
 
 
 @store.cached(4)
@@ -33,28 +22,14 @@ def predictions_of(run: Run, dataset: Dataset) -> pd.DataFrame:
     return held_out_predictions(run, dataset, "test" if run.info.test else "validation")
 
 
-def score_line(run: RunInfo) -> str:
-    scores = scores_of(run)
-    low, high = wilson_interval(scores.accuracy, scores.documents)
-    original = (
-        f" · {run.test_original.accuracy:.1%} on the original test labels"
-        if run.test_original
-        else ""
-    )
-    wrong = round(scores.documents * (1 - scores.accuracy))
-    return (
-        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · "
-        f"macro-F1 {scores.macro_f1:.1%} · "
-        f"{wrong:,} wrong of {scores.documents:,} {'test' if run.test else 'validation'} documents"
-    )
-
-
 def headline(selection: Selection) -> None:
     with widgets.row():
-        plain.text(score_line(selection.run.info))
+        line = plain.html('<div class="tg-text">{}</div>', score_line(selection.run.info))
+        st.html(line + if_uncalibrated(selection.run))
         if selection.has_documents:
             table = predictions_of(selection.run, selection.dataset)
             table = table.reset_index(names="document").drop(columns=["split", "wrong"])
+            table = marked_uncalibrated(table, selection.run.predictor.calibrated)
             with st.popover("Save as CSV"):
                 widgets.download(
                     "Errors", lambda: csv_bytes(table[table.label != table.predicted]), "errors.csv"
@@ -117,14 +92,19 @@ def per_label_view(selection: Selection) -> None:
             "recall": tables.share_column("Recall"),
             "f1": tables.share_column("F1"),
         }
-        place = tables.clicked_row(metrics, "per_label", column_config=columns, height=HEIGHT)
+        clicked = tables.clicked_row(
+            metrics.set_axis(metrics.label.tolist()),
+            "per_label",
+            column_config=columns,
+            height=HEIGHT,
+        )
         plain.caption("The weakest label first. Click one for its documents.")
-    if place is not None:
-        state.put(label=metrics.label.iloc[place])
+    if clicked is not None:
+        state.put(of_label=clicked)
     with right:
         if empty_states.has_documents(selection):
             label, table = (
-                state.get_choice("label", metrics.label.tolist()),
+                state.get_choice("of_label", metrics.label.tolist()),
                 predictions_of(selection.run, selection.dataset),
             )
             st.html(

@@ -9,13 +9,10 @@ import streamlit as st
 from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import SPLITS, Dataset
 from textgraph_core.data.health import Finding, findings
-from textgraph_core.data.samples import ENGLISH
-from textgraph_core.data.spreadsheets import csv_bytes
-from textgraph_core.data.versions import exclude_labels, merge_labels
-from textgraph_core.runs.workspace import Workspace
 from textgraph_core.text.tokens import written_forms
 from textgraph_ui import charts, plain, state, store, tables, widgets
 from textgraph_ui.colours import ACCENT, label_colours
+from textgraph_ui.views import dataset_actions
 
 CHART_LABELS = 10
 LENGTH_SAMPLE = 1000
@@ -25,7 +22,7 @@ SKIPPED = "Skipped rows"
 def show(dataset: Dataset) -> None:
     with widgets.row():
         plain.text(summary(dataset))
-        _actions(dataset)
+        dataset_actions.show(dataset)
     if details := " ".join([dataset.info.credit, *dataset.info.notes]).strip():
         plain.caption(details)
     left, right = st.columns([1, 1.7], gap="medium")
@@ -83,6 +80,13 @@ def length_chart(dataset: Dataset, height: int) -> None:
         hoverinfo="skip",
     )
     title = f"Words in a document (median {np.median(lengths):.0f})"
+    remarks = [
+        f"{len(lengths):,} of {len(dataset.frame):,} documents"
+        * (len(lengths) < len(dataset.frame)),
+        f"the last bar goes up to {lengths.max():,}" * int(lengths.max() > longest),
+    ]
+    if any(remarks):
+        title += f"<br><sup>{'; '.join(filter(None, remarks))}</sup>"
     charts.show(
         go.Figure(
             bars, {"xaxis": {"title": title}, "yaxis": {"tickformat": ".0%"}, "bargap": 0.05}
@@ -160,39 +164,3 @@ def _documents(dataset: Dataset) -> None:
             )
         frame = tables.containing(frame[frame.label == label] if label else frame, words)
     tables.documents(frame, "documents", 380, label="Label", split="Split")
-
-
-def _actions(dataset: Dataset) -> None:
-    workspace, info = Workspace(), dataset.info
-    with st.popover("Merge or exclude labels", key=f"edit_{info.id}"):
-        labels = st.multiselect(
-            "Labels", list(dataset.label_counts()), width=360, key=f"edited_labels_{info.id}"
-        )
-        into = st.text_input("Merge them under this name", key=f"merged_name_{info.id}")
-        with widgets.row():
-            merge, exclude = st.button("Merge"), st.button("Exclude")
-        st.caption("Either makes a new version. This one stays as it is.")
-    with st.popover("More", key=f"more_{info.id}"):
-        widgets.download(
-            "Save as CSV",
-            lambda: csv_bytes(dataset.frame[["text", "label", "split"]]),
-            f"{info.id}.csv",
-        )
-        if not workspace.is_shipped("dataset", info.id):
-            st.caption(
-                "Deleting cannot be undone. The dataset's runs are kept, without their documents."
-            )
-            if st.button("Delete this dataset"):
-                workspace.delete("dataset", info.id)
-                state.open_dataset(ENGLISH)
-                st.rerun()
-    if st.button("Train on it", type="primary"):
-        state.go("train", training=None)
-    if merge or exclude:
-        with plain.reporting():
-            edited = (
-                merge_labels(dataset, labels, into) if merge else exclude_labels(dataset, labels)
-            )
-            workspace.add_dataset(edited)
-            state.open_dataset(edited.info.id)
-            st.rerun()

@@ -6,8 +6,9 @@ from markupsafe import Markup
 from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.models import model_class
 from textgraph_core.text.tokens import tokenize
-from textgraph_ui import plain, store, tables
+from textgraph_ui import plain, state, store, tables
 from textgraph_ui.graph.document_scene import Tints, text_pieces
+from textgraph_ui.scores import if_uncalibrated
 from textgraph_ui.views.document_picker import OpenDocument
 from textgraph_ui.views.document_why import deciding_words, verdict
 
@@ -16,19 +17,19 @@ NEAREST = 10
 
 
 def other_models(opened: OpenDocument) -> None:
-    others = [store.run(info.id) for info in opened.selection.other_models()]
-    cards = [
-        (opened.run, opened.explanation()),
-        *((run, opened.explanation(run)) for run in others),
-    ]
+    pair = [store.run(run_id) for run_id in state.get("pair").split(",") if run_id]
+    runs = pair or [opened.run, *(store.run(info.id) for info in opened.selection.other_models())]
+    cards = [(run, opened.explanation(run)) for run in runs]
     for first in range(0, len(cards), 2):
         for column, (run, found) in zip(
             st.columns(2, border=True), cards[first : first + 2], strict=False
         ):
             colours = opened.colours
+            of_pair = f" · on {run.info.dataset.name}, {run.info.id}" if pair else ""
             column.html(
-                plain.small(f"{run.info.name}, {model_class(run.info.model).source}")
+                plain.small(f"{run.info.name}, {model_class(run.info.model).source}{of_pair}")
                 + verdict(found, colours, opened.label)
+                + if_uncalibrated(run)
                 + plain.html(
                     "<div>Not {}, because of {}</div>",
                     plain.chip(found.against, colours),
@@ -38,7 +39,9 @@ def other_models(opened: OpenDocument) -> None:
                     opened.text, found, Tints.of(found, colours, list(found.words.values()))
                 )
             )
-    if not others:
+    if pair:
+        st.button("Show the newest run of each model", on_click=lambda: state.put(pair=None))
+    elif len(runs) == 1:
         plain.notice(
             "Only one model has been trained on this dataset. Train another, and it appears here."
         )

@@ -36,6 +36,9 @@ def _word(opened: OpenDocument, word: str, inside: WordInternals) -> None:
         _heading(opened, word, None if removed else opened.explanation().words.get(word, 0.0))
         + plain.facts(own)
         + _edge_facts({f"from {sender}": senders[sender] for sender in strongest})
+        + plain.small(
+            f"The strongest {SENDERS} of {len(senders)} senders." * (len(senders) > SENDERS)
+        )
     )
     caption = "Put the word back" if removed else "Remove this word"
     st.button(
@@ -63,7 +66,11 @@ def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
     found = opened.explanation()
     towards = plain.chip(found.label if score >= 0 else found.against, opened.colours)
     return plain.html(
-        '<div class="tg-text">{} pushes {:.2f} towards {}</div>', title, abs(score), towards
+        '<div class="tg-text" title="Scores are {}.">{} pushes {:.2f} towards {}</div>',
+        found.method,
+        title,
+        abs(score),
+        towards,
     )
 
 

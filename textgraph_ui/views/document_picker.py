@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from textgraph_core.analysis.attribution import Explanation, explain, pair_of
-from textgraph_core.analysis.model_view import graph_settings
+from textgraph_core.analysis.model_view import graph_settings, own_reach
 from textgraph_core.builders.document import MAX_REACH
 from textgraph_core.data import limits
 from textgraph_core.data.dataset import Dataset
@@ -15,11 +15,10 @@ from textgraph_core.data.samples import ENGLISH, SENTENCES
 from textgraph_core.errors import MissingError
 from textgraph_core.models.base import Edits
 from textgraph_core.runs.run import Run
-from textgraph_core.text.tokens import tokenize
-from textgraph_ui import state, store, tables, widgets
+from textgraph_ui import actions, plain, state, store, tables, widgets
 from textgraph_ui.selection import Selection, follow_language
 
-_UNDONE = ("doc", "text", "removed", "cut")
+_UNDONE = ("edited", "removed", "cut")
 FIRST_DOCUMENT_CHARACTERS = 190
 
 
@@ -43,7 +42,8 @@ class OpenDocument:
 
     def explanation(self, run: Run | None = None) -> Explanation:
         """Under the selected run, or another one at its own window or k."""
-        edits = self.edits if run is None else replace(self.edits, reach=None)
+        is_selected = run is None or run.info.id == self.selection.run_id
+        edits = self.edits if is_selected else replace(self.edits, reach=None)
         return explained(run or self.run, self.text, edits, self.label)
 
     @property
@@ -78,7 +78,7 @@ def controls(selection: Selection) -> None:
                 icon=f":material/{icon}:",
                 help=hint,
                 key=f"step{step}",
-                on_click=_step,
+                on_click=actions.reporting()(_step),
                 args=(selection, step),
             )
         if st.button("Browse"):
@@ -86,8 +86,8 @@ def controls(selection: Selection) -> None:
 
 
 def open_document(selection: Selection) -> OpenDocument:
-    row, typed = state.get_number("doc"), state.get("text")
-    limits.check(len(typed), limits.DOCUMENT_CHARACTERS, "The text", "characters")
+    row, typed, edited = state.get_number("doc"), state.get("text"), state.get("edited")
+    limits.check(len(edited or typed), limits.DOCUMENT_CHARACTERS, "The text", "characters")
     original, label, split = (
         typed or SENTENCES.get(selection.dataset_id, SENTENCES[ENGLISH]),
         None,
@@ -105,7 +105,7 @@ def open_document(selection: Selection) -> OpenDocument:
         original, label, split = selection.dataset.frame.iloc[row][
             ["text", "label", "split"]
         ].tolist()
-    text = typed or original
+    text = edited or typed or original
     return OpenDocument(
         selection, text, original, row, label or None, split, _edits(selection.run, text)
     )
@@ -119,9 +119,8 @@ def change(**values: object) -> None:
 
 def undo() -> None:
     # A link may arrive with edits and no history: then the one step back is to no edits.
-    start = {"removed": None, "cut": None, **({"text": None} if state.get("doc") else {})}
     history = st.session_state.get("undo")
-    state.put(**(history.pop() if history else start))
+    state.put(**(history.pop() if history else dict.fromkeys(_UNDONE)))
 
 
 def toggle_word(edits: Edits, word: str) -> None:
@@ -138,19 +137,15 @@ def parse_edge(written: str) -> tuple[str, str] | None:
 
 
 def _edits(run: Run, text: str) -> Edits:
-    reach, settings = state.get_number("reach"), graph_settings(run.predictor.lead)
-    if reach is not None and settings:
-        reach = min(max(reach, 2 if settings.graph == "window" else 1), MAX_REACH)
-        automatic = settings.graph == "knn" and not settings.k
-        if reach == settings.reach(
-            len({token.word for token in tokenize(text)}) if automatic else 0
-        ):
-            reach = None
-    return Edits(
+    edits = Edits(
         removed=frozenset(filter(None, state.get("removed").split(","))),
         cut=frozenset(filter(None, map(parse_edge, state.get("cut").split(",")))),
-        reach=reach if settings else None,
     )
+    reach, settings = state.get_number("reach"), graph_settings(run.predictor.lead)
+    if reach is None or settings is None or settings.edges == "none":
+        return edits
+    reach = min(max(reach, 2 if settings.graph == "window" else 1), MAX_REACH)
+    return edits if reach == own_reach(settings, text, edits) else replace(edits, reach=reach)
 
 
 @store.cached(8)
@@ -185,15 +180,12 @@ def _browse(dataset: Dataset) -> None:
             label_visibility="collapsed",
             width=220,
         )
-        row = st.number_input(
-            "Number",
-            0,
-            len(dataset.frame) - 1,
-            None,
-            placeholder="Number",
-            label_visibility="collapsed",
-            width=160,
+        row = widgets.number(
+            "Number", None, 1, placeholder="Number", label_visibility="collapsed", width=160
         )
+    if row is not None and row not in dataset.frame.index:
+        plain.notice(f"The documents are numbered from 0 to {len(dataset.frame) - 1}.", "warning")
+        return
     frame = tables.containing(dataset.frame, words)
     frame = frame if label is None else frame[frame.label == label]
     tables.documents(

@@ -1,29 +1,34 @@
 """The panel beside the graph: the prediction, why, and what if."""
 
 from collections.abc import Mapping
+from functools import partial
 
+import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.analysis.faithfulness import Check, check
-from textgraph_core.analysis.model_view import graph_settings, word_graph
+from textgraph_core.analysis.model_view import graph_settings, own_reach, word_graph
+from textgraph_core.figures import counted, percent, summands
 from textgraph_core.models import model_class
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.run import Run
-from textgraph_ui import empty_states, plain, store, widgets
+from textgraph_ui import actions, empty_states, plain, store, widgets
 from textgraph_ui.graph import export
 from textgraph_ui.graph.scene import Scene
+from textgraph_ui.queueing import start_training
+from textgraph_ui.scores import if_uncalibrated
 from textgraph_ui.views import document_inspector, document_picker
 from textgraph_ui.views.document_picker import OpenDocument, explained
 
-DECIDING = 3
+DECIDING, LIKELIEST = 3, 3
 
 
 def panel(opened: OpenDocument, scene: Scene | None) -> None:
     with st.container(border=True):
-        st.html(_origin(opened) + _predictions(opened))
+        st.html(_origin(opened) + _predictions(opened) + if_uncalibrated(opened.run))
         _retrain_button(opened)
     if not (scene and document_inspector.show(opened, scene)):
         with st.container(border=True):
@@ -41,7 +46,7 @@ def panel(opened: OpenDocument, scene: Scene | None) -> None:
 
 def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -> Markup:
     mark = "" if given is None else " ✓" if found.label == given else " ✗"
-    share = plain.percent(found.probabilities[found.label])
+    share = percent(found.probabilities[found.label])
     return plain.html(
         '<div class="tg-verdict">{} {}{}</div>', plain.chip(found.label, colours), share, mark
     )
@@ -56,7 +61,7 @@ def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
 
 def _origin(opened: OpenDocument) -> Markup:
     if opened.row is None:
-        return plain.small("Typed text")
+        return plain.small("Typed text" + " (edited)" * opened.is_edited)
     split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
     name = f"{str(split).capitalize()} document {opened.row}"
     name += " (edited)" * opened.is_edited
@@ -75,7 +80,7 @@ def _predictions(opened: OpenDocument) -> Markup:
     settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
     names = ["Now", "Before"]
     if settings and reach is not None and not opened.is_edited:
-        trained = settings.reach(len(before.words))
+        trained = own_reach(settings, opened.text)
         names = [f"{settings.reach_name} {reach}", f"trained, {trained}"]
     labels = dict.fromkeys(
         [
@@ -85,12 +90,17 @@ def _predictions(opened: OpenDocument) -> Markup:
             *sorted(now.probabilities, key=lambda name: -now.probabilities[name]),
         ]
     )
+    shown, rest = list(labels)[:LIKELIEST], list(labels)[LIKELIEST:]
+    groups = {plain.chip(label, colours): [label] for label in shown}
+    if rest:
+        groups[Markup.escape(counted(len(rest), "other"))] = rest
+    shares = [
+        [sum(found.probabilities[label] for label in group) for found in (now, before)]
+        for group in groups.values()
+    ]
     rows = [
-        (
-            plain.chip(label, colours),
-            *(f"{found.probabilities[label]:.1%}" for found in (now, before)),
-        )
-        for label in list(labels)[:3]
+        (name, *(f"{share:.1%}" for share in row))
+        for name, row in zip(groups, summands(np.array(shares), 3), strict=True)
     ]
     return verdict(now, colours, opened.label) + plain.facts(rows, ["", *names])
 
@@ -99,11 +109,9 @@ def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
     shares = found.probabilities
     labels = sorted(
         shares, key=lambda label: (label not in (found.label, found.against), -shares[label])
-    )[:3]
-    ranked = sorted(labels, key=lambda label: -shares[label])
-    return plain.bars(
-        [(label, shares[label], plain.percent(shares[label])) for label in ranked], colours
     )
+    labels[:LIKELIEST] = sorted(labels[:LIKELIEST], key=lambda label: -shares[label])
+    return plain.bars([(label, shares[label]) for label in labels], colours, LIKELIEST)
 
 
 def _reasons(opened: OpenDocument) -> Markup:
@@ -121,14 +129,14 @@ def _reasons(opened: OpenDocument) -> Markup:
         )
     ]
     if words := deciding_words(found, colours):
-        parts.append(plain.html("<div>Words: {}</div>", words))
+        parts.append(plain.html("<div>Top words: {}</div>", words))
     if edges := [f"{a}–{b}" for (a, b), score in list(found.edges.items())[:DECIDING] if score > 0]:
-        parts.append(plain.html("<div>Edges: {}</div>", plain.shortened(", ".join(edges), 120)))
+        parts.append(plain.html("<div>Top edges: {}</div>", plain.shortened(", ".join(edges), 120)))
     if found.exact:
         parts.append(
             plain.small(
-                "These scores are exact: they sum to the lead of "
-                f"{sum(found.words.values()):.2f} in logits."
+                f"These scores are exact: those of all {len(found.words):,} words sum to the lead "
+                f"of {sum(found.words.values()):.2f} in logits."
             )
         )
     if not known.any():
@@ -153,12 +161,15 @@ def _retrain_button(opened: OpenDocument) -> None:
     if not (settings and reach is not None and opened.selection.has_documents):
         return
     title = "" if lead is opened.run.predictor else f" {model_class(lead.name).title}"
-    if st.button(
-        f"Retrain{title} at {settings.reach_name} {reach}", type="primary", width="stretch"
-    ):
-        changed = settings.changed() | {settings.reach_name: reach}
-        request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
-        empty_states.start_training(opened.selection.dataset_id, request)
+    changed = settings.changed() | {settings.reach_name: reach}
+    request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
+    actions.button(
+        f"Retrain{title} at {settings.reach_name} {reach}",
+        partial(start_training, opened.selection.dataset_id, request),
+        f"retrain_{opened.run.info.id}_{reach}",
+        type="primary",
+        width="stretch",
+    )
 
 
 @st.dialog("Edit the text", width="medium")
@@ -170,8 +181,7 @@ def _text_editor(opened: OpenDocument) -> None:
     if not text:
         plain.notice("Leave at least one word.", "warning")
         return
-    is_stored = text == opened.original and opened.row is not None
-    document_picker.change(text=None if is_stored else text)
+    document_picker.change(edited=None if text == opened.original else text)
     st.rerun()
 
 

@@ -1,14 +1,18 @@
 """Labels that may be wrong, and correcting them into a new version of the dataset."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from textgraph_core.analysis.doubtful_labels import cross_validated, doubtful_labels
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.versions import correct_labels
-from textgraph_core.runs.reproduce import request_of
-from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import empty_states, plain, state, store, widgets
+from textgraph_core.figures import counted, percent
+from textgraph_core.runs.run import Run
+from textgraph_ui import actions, empty_states, plain, state, store, widgets
+from textgraph_ui.actions import Done
+from textgraph_ui.queueing import retrain_on
 from textgraph_ui.selection import Selection
 
 PAGE = 5
@@ -30,15 +34,13 @@ def show(selection: Selection) -> None:
             f"The least believable label first, judged by {judge}: never by a model that "
             "trained on it."
         )
-        if st.button(
-            f"Save {len(corrections)} correction{'s' * (len(corrections) != 1)} and retrain",
+        actions.button(
+            f"Save {counted(len(corrections), 'correction')} and retrain",
+            partial(_save, dataset, corrections, selection.run),
+            f"correct_for_{selection.run_id}",
             type="primary",
             disabled=not corrections,
-        ):
-            corrected = correct_labels(dataset, corrections)
-            Workspace().add_dataset(corrected)
-            corrections.clear()
-            empty_states.start_training(corrected.info.id, request_of(selection.run))
+        )
 
     table = doubtful_labels(
         _cross_validated(dataset) if training else selection.run.probabilities, dataset
@@ -58,6 +60,12 @@ def show(selection: Selection) -> None:
             f"{page * PAGE + 1}–{min((page + 1) * PAGE, len(table))} of {len(table):,}. "
             "Corrections go into a new version with the same split."
         )
+
+
+def _save(dataset: Dataset, corrections: dict[int, str], run: Run) -> Done:
+    done = retrain_on(correct_labels(dataset, corrections), run)
+    corrections.clear()
+    return done
 
 
 def _case(
@@ -80,9 +88,9 @@ def _case(
                 plain.html(
                     "Labelled {} ({}), but looks like {} ({})",
                     given,
-                    plain.percent(case.label_confidence),
+                    percent(case.label_confidence),
                     guess,
-                    plain.percent(case.confidence),
+                    percent(case.confidence),
                 )
             )
         )

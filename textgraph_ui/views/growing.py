@@ -1,5 +1,7 @@
 """Teaching a run more: a new label from examples, and confirmed predictions as training data."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -7,12 +9,13 @@ from textgraph_core.analysis.labelling import pseudo_labels
 from textgraph_core.analysis.new_label import MIN_EXAMPLES, add_label
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.versions import adopt_texts
-from textgraph_core.runs.reproduce import request_of
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import empty_states, plain, state, store, tables, widgets
+from textgraph_ui import actions, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.actions import Done
+from textgraph_ui.queueing import retrain_on
+from textgraph_ui.scores import score_line, warn_if_uncalibrated
 from textgraph_ui.selection import Selection
-from textgraph_ui.views.confusion import score_line
 from textgraph_ui.views.label_file import choose_texts
 from textgraph_ui.views.reading import read_upload
 
@@ -28,7 +31,7 @@ def new_label_view(selection: Selection) -> None:
             "Document graph page to try it.",
             "success",
         )
-    with st.form("new_label", width=800):
+    with st.form(f"new_label_{info.id}", width=800):
         plain.text(
             "A text gets the new label when it is nearer to the centre of your examples than "
             "to any other label's. Nothing is retrained."
@@ -38,11 +41,13 @@ def new_label_view(selection: Selection) -> None:
             f"Examples, one on each line: at least {MIN_EXAMPLES}, better ten", height=240
         )
         if st.form_submit_button("Add the label, as a new run", type="primary"):
-            with st.spinner("Finding the centres…"):
-                run = add_label(selection.run, selection.dataset, label, examples.split("\n"))
-            Workspace().add_run(run)
-            state.open_run(run.info.id)
-            st.rerun()
+            actions.submit(partial(_add, selection.run, selection.dataset, label, examples))
+
+
+def _add(base: Run, dataset: Dataset, label: str, examples: str) -> Done:
+    run = add_label(base, dataset, label, examples.split("\n"))
+    Workspace().add_run(run)
+    return Done(f"Made the run {run.info.name}.", partial(state.open_run, run.info.id))
 
 
 def pseudo_label_view(selection: Selection) -> None:
@@ -91,15 +96,18 @@ def pseudo_label_view(selection: Selection) -> None:
     )
     confirmed = dict(zip(offers.text[edited.agree], edited.predicted[edited.agree], strict=True))
     plain.caption(
-        "What you tick joins the training split of a new version. Validation and test stay "
-        "as they are."
+        f"The surest {len(offers):,} of {len(texts):,} texts. What you tick joins the training "
+        "split of a new version. Validation and test stay as they are."
     )
+    warn_if_uncalibrated(selection.run)
     if bar.button(
-        f"Add {len(confirmed)} to training and retrain", type="primary", disabled=not confirmed
+        f"Add {len(confirmed)} to training and retrain",
+        key=f"adopt {source} {selection.run_id}",
+        type="primary",
+        disabled=not confirmed,
     ):
-        grown = adopt_texts(dataset, confirmed)
-        Workspace().add_dataset(grown)
-        empty_states.start_training(grown.info.id, request_of(selection.run))
+        run = selection.run
+        actions.submit(lambda: retrain_on(adopt_texts(dataset, confirmed), run))
 
 
 @store.cached(2, "Predicting…")

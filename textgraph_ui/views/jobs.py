@@ -1,12 +1,15 @@
 """Jobs as they run, and the run that the latest one became."""
 
+from functools import partial
+
 import streamlit as st
 
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.trainers.jobs import Job
-from textgraph_ui import charts, plain, state, store, widgets
+from textgraph_ui import actions, charts, plain, state, store, widgets
+from textgraph_ui.actions import Done
+from textgraph_ui.scores import score_line
 from textgraph_ui.selection import Selection
-from textgraph_ui.views.confusion import score_line
 
 REFRESH_SECONDS = 0.7
 LISTED = 4
@@ -14,15 +17,11 @@ LISTED = 4
 
 def show(selection: Selection) -> None:
     jobs = store.queue().jobs()
-    active = [job.id for job in jobs if job.state in ("queued", "running")]
+    active = [job.id for job in jobs if job.is_pending]
     if active:
         st.fragment(_watch, run_every=REFRESH_SECONDS)(active)
-    stored = {info.id for info in store.queue().workspace.datasets()}
-    for job in jobs:
-        # A job whose dataset is gone has no page of its own, so it shows on every one.
-        if job.id not in active and (
-            job.dataset == selection.dataset_id or job.dataset not in stored
-        ):
+    for job in reversed(jobs):  # of every dataset: after a restart, another one is selected
+        if not job.is_pending:
             _broken(job)
     wanted = state.get("job")
     latest = next(
@@ -49,9 +48,11 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
                 )
             )
             for caption, page in (("See its errors", "errors"), ("See its graphs", "document")):
-                if st.button(caption):
-                    state.open_dataset(dataset_id, run.id)
-                    state.go(page, errors=None, pane=None)
+                actions.link(
+                    caption,
+                    partial(state.go_to_run, dataset_id, run.id, page),
+                    f"{page}_of_{run.id}",
+                )
         plain.text(
             score_line(run)
             if run.test or run.validation
@@ -71,8 +72,8 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
 
 def _watch(watched: list[str]) -> None:
     queue = store.queue()
-    jobs = [job for job in queue.jobs() if job.state in ("queued", "running")]
-    if [job.id for job in jobs] != watched:
+    jobs = queue.pending()
+    if [job.id for job in jobs] != watched or actions.page_is_outdated():
         st.rerun()
     queue.ensure_worker()
     waiting = [job for job in jobs if job.state == "queued"]
@@ -86,7 +87,7 @@ def _watch(watched: list[str]) -> None:
                     "<div>{} · {}</div>", _title(job), "starting" if job is jobs[0] else "waiting"
                 )
             )
-            st.button("Cancel", key=f"cancel_{job.id}", on_click=queue.stop, args=(job.id,))
+            actions.button("Cancel", partial(_stop, job, "Cancelled"), f"cancel_{job.id}")
     if len(waiting) > LISTED:
         plain.caption(f"And {len(waiting) - LISTED} more in the queue.")
 
@@ -97,12 +98,11 @@ def _running(job: Job) -> None:
         with widgets.row():
             st.html(plain.html("<div>{}</div>", _title(job)))
             stopping = queue.is_stopping(job.id)
-            st.button(
+            actions.button(
                 "Stopping…" if stopping else "Stop and keep the best epoch",
-                key=f"stop_{job.id}",
+                partial(_stop, job, "Stopping"),
+                f"stop_{job.id}",
                 disabled=stopping,
-                on_click=queue.stop,
-                args=(job.id,),
             )
         status = job.message
         if status == "Training":
@@ -130,9 +130,33 @@ def _broken(job: Job) -> None:
             caption = (
                 "Go on from the last checkpoint" if queue.has_checkpoint(job.id) else "Start again"
             )
-            st.button(caption, key=f"resume_{job.id}", on_click=queue.resume, args=(job.id,))
-            st.button("Discard", key=f"discard_{job.id}", on_click=queue.stop, args=(job.id,))
+            actions.button(caption, partial(_resume, job), f"resume_{job.id}")
+            actions.confirm(
+                "Discard",
+                [f"Discard {_name(job)}, with what it has learned so far?"],
+                "Discard this job",
+                partial(_stop, job, "Discarded"),
+                f"discard_{job.id}",
+            )
         plain.notice(job.message, "error")
+
+
+def _stop(job: Job, verb: str) -> Done:
+    queue = store.queue()
+    if queue.read(job.id) is None:
+        return Done(f"{_name(job)} has ended already.", kind="info")
+    queue.stop(job.id)
+    return Done(f"{verb} {_name(job)}.")
+
+
+def _resume(job: Job) -> Done:
+    if not store.queue().resume(job.id):
+        return Done(f"{_name(job)} was resumed or discarded already.", kind="info")
+    return Done(f"{_name(job)} is in the queue again.")
+
+
+def _name(job: Job) -> str:
+    return f"{job.request.name} on {job.dataset_name}"
 
 
 def _title(job: Job) -> str:

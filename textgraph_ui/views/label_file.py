@@ -11,6 +11,7 @@ from textgraph_core.data.spreadsheets import csv_bytes, fits_workbook, workbook_
 from textgraph_core.data.table import AmbiguousError
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, store, tables, widgets
+from textgraph_ui.scores import warn_if_uncalibrated
 from textgraph_ui.selection import Selection
 from textgraph_ui.views.reading import FORMATS, Read, read_upload
 
@@ -32,6 +33,7 @@ def show(selection: Selection) -> None:
             / 100
         )
         plain.caption(_automation(selection, threshold))
+        warn_if_uncalibrated(selection.run)
     if file is None:
         plain.notice(
             "Every row and column comes back in order, with a label, its confidence, the "
@@ -41,28 +43,24 @@ def show(selection: Selection) -> None:
     read = read_upload(file)
     if read is None or (texts := choose_texts(read)) is None:
         return
-    result = labelling.labelled_table(
-        read.table, _predictions(f"{read.key} {texts.name}", selection.run, texts), threshold
+    predictions = _predictions(f"{read.key} {texts.name}", selection.run, texts)
+    result = labelling.labelled_table(read.table, predictions, threshold)
+    name, added = (
+        f"{dataset_name(file.name)}-labelled",
+        labelling.new_columns(predictions, threshold),
     )
-    name, marks = f"{dataset_name(file.name)}-labelled", result.iloc[:, -1]
     with widgets.row():
         plain.text(
-            f"{marks.notna().sum():,} rows labelled; {(marks == 'yes').sum():,} need review."
+            f"{len(added):,} rows labelled; {(added.needs_review == 'yes').sum():,} need review."
         )
         if fits_workbook(result):
             widgets.download(
                 "Excel", lambda: workbook_bytes(result), f"{name}.xlsx", type="primary"
             )
         widgets.download("CSV", lambda: csv_bytes(result), f"{name}.csv")
-    preview = result.head(PREVIEW_ROWS).map(
-        lambda cell: plain.shortened(cell) if isinstance(cell, str) else cell
-    )
-    st.dataframe(
-        preview,
-        hide_index=True,
-        height=tables.fitted(preview, 320),
-        column_order=[*result.columns[-4:], *result.columns[:-4]],
-    )
+    own = len(result.columns) - len(added.columns)
+    new_first = [*result.columns[own:], *result.columns[:own]]
+    tables.preview(result, PREVIEW_ROWS, 320, column_order=new_first)
 
 
 def choose_texts(read: Read) -> pd.Series | None:
@@ -87,12 +85,8 @@ def _automation(selection: Selection, threshold: float) -> str:
         else None
     )
     if measured is None:
-        return "There are no validation documents here to measure this threshold on."
-    correct = "" if measured.correct is None else f" at {measured.correct:.1%} correct"
-    return (
-        f"{measured.automated:.0%} automated{correct}, measured on {measured.documents:,} "
-        "validation documents."
-    )
+        return "There are no held-out documents here to measure this threshold on."
+    return measured.describe()
 
 
 @store.cached(2)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from textgraph_core.analysis.label_graph import LabelGraph, evidence
+from textgraph_core.figures import counted
 from textgraph_core.models import LABEL_GRAPH_MODEL, model_class
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
@@ -17,6 +18,7 @@ from textgraph_ui.views import document_picker
 MODEL = LABEL_GRAPH_MODEL
 MOST_LABELS, USUAL_LABELS = 8, 6
 CONTEXT_CHARACTERS = 45
+EXAMPLES = 3
 
 
 def suits(run: RunInfo) -> bool:
@@ -35,20 +37,21 @@ def show(selection: Selection, one_document: bool) -> None:
         scene = (
             _document_scene(selection, graph) if one_document else _telling_scene(selection, graph)
         )
-        word, label = state.get("lookup"), state.get("link")
+        word, label = state.get("lookup") or state.get("picked"), state.get("link")
         drawn = {node.id for node in scene.nodes}
-        if word in drawn and LABEL + label in drawn:
+        if any((edge.a, edge.b) == (word, LABEL + label) for edge in scene.edges):
             scene.selected_edge = (word, LABEL + label)
-        elif word in drawn or (not word and LABEL + label in drawn):
-            scene.selected = word or LABEL + label
+        else:
+            scene.selected = next((one for one in (LABEL + label, word) if one in drawn), None)
+        is_typed = one_document and bool(state.get("text") or state.get("edited"))
         slider_name = "words" if one_document else "top"
         component.draw(
             scene,
             "label_graph",
             reserve=178,
             slide=lambda k: state.put(**{slider_name: k}),
-            node=_select,
-            edge=lambda ends: _select(*ends),
+            node=lambda node: _select(is_typed, node),
+            edge=lambda ends: _select(is_typed, *ends),
         )
     with panel:
         st.text_input(
@@ -58,21 +61,27 @@ def show(selection: Selection, one_document: bool) -> None:
             **widgets.controlled(
                 "lookup_widget",
                 word,
-                lambda new: state.put(lookup=normalise(new.strip()), link=None),
+                lambda new: state.put(lookup=normalise(new.strip()), picked=None, link=None),
             ),
         )
-        _details(
-            selection,
-            graph,
-            word or next((node.id for node in scene.nodes if node.kind == "word"), ""),
-            label,
-        )
+        _details(selection, graph, word or _first_word(graph, scene, label, one_document), label)
 
 
-def _select(*ids: str | None) -> None:
-    labels = [one.removeprefix(LABEL) for one in ids if one and one.startswith(LABEL)]
-    words = [one for one in ids if one and not one.startswith(LABEL)]
-    state.put(lookup=next(iter(words), None), link=next(iter(labels), None))
+def _select(is_typed: bool, *ids: str | None) -> None:
+    """A click on a label keeps the word. `lookup` stays out of the URL, and `picked` goes in."""
+    label = next((one.removeprefix(LABEL) for one in ids if one and one.startswith(LABEL)), None)
+    word = next((one for one in ids if one and not one.startswith(LABEL)), None)
+    if word or not label:
+        state.put(lookup=word if is_typed else None, picked=None if is_typed else word)
+    state.put(link=label)
+
+
+def _first_word(graph: LabelGraph, scene: Scene, label: str, one_document: bool) -> str:
+    """The leading word of `label`, or of the whole scene."""
+    if label in graph.labels and not one_document:
+        return next(iter(graph.telling_words(label, 1, state.get("rank"))), "")
+    linked = [edge.a for edge in scene.edges if edge.b == LABEL + label]
+    return next(iter([*linked, *(node.id for node in scene.nodes if node.kind == "word")]), "")
 
 
 def _telling_scene(selection: Selection, graph: LabelGraph) -> Scene:
@@ -135,12 +144,12 @@ def _details(selection: Selection, graph: LabelGraph, word: str, label: str) -> 
     profile, colours = graph.profile(word), selection.colours
     label = label if label in graph.labels else str(profile.score.idxmax())
     total, edge = int(profile.documents.sum()), profile.loc[label]
-    common = profile[profile.documents > 0].sort_values("documents", ascending=False).head(5)
-    rows = [(str(name), row.share, f"{row.documents:,.0f}") for name, row in common.iterrows()]
+    counts = profile.documents[profile.documents > 0].sort_values(ascending=False)
+    shares = [(str(name), count / total) for name, count in counts.items()]
     with st.container(border=True):
         st.html(
-            plain.html("<div><b>{}</b> is in {:,} training documents</div>", word, total)
-            + plain.bars(rows, colours)
+            plain.html("<div><b>{}</b> is in {}</div>", word, counted(total, "training document"))
+            + plain.bars(shares, colours, 5, lambda share: f"{share * total:,.0f}")
         )
     with st.container(border=True, key="evidence"):
         numbers = [
@@ -154,13 +163,15 @@ def _details(selection: Selection, graph: LabelGraph, word: str, label: str) -> 
         )
         if selection.has_documents:
             _evidence(selection, word, label)
+            if edge.documents > EXAMPLES:
+                plain.caption(f"{EXAMPLES} of the {edge.documents:,.0f} documents.")
         else:
             plain.caption("Fetch or add the dataset to see the documents themselves.")
 
 
 def _evidence(selection: Selection, word: str, label: str) -> None:
     dataset = selection.dataset
-    for row, token in evidence(dataset, word, label, most=3):
+    for row, token in evidence(dataset, word, label, most=EXAMPLES):
         text = dataset.frame.text.iloc[row]
         reach = CONTEXT_CHARACTERS if word.isascii() else CONTEXT_CHARACTERS // 3
         before, after = (

@@ -1,5 +1,7 @@
 """Saved runs: listing, renaming, deleting, exporting and importing."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -7,7 +9,10 @@ from textgraph_core.runs.exchange import export_run, import_run
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.reproduce import command_line, python_lines
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import plain, state, tables, widgets
+from textgraph_ui import actions, plain, state, tables, widgets
+from textgraph_ui.actions import Done
+from textgraph_ui.copying import copyable
+from textgraph_ui.scores import flagged, run_caption
 from textgraph_ui.selection import Selection
 from textgraph_ui.views.jobs import run_card
 
@@ -23,40 +28,41 @@ def show(selection: Selection) -> None:
         _import(workspace)
         for kind, item_id, why in workspace.unreadable():
             plain.notice(why, "error")
-            st.button(
+            actions.confirm(
                 "Delete it",
-                key=f"delete_{kind}_{item_id}",
-                on_click=workspace.delete,
-                args=(kind, item_id),
+                [f"Delete the {kind} {item_id}? This cannot be undone."],
+                f"Delete this {kind} for good",
+                partial(_delete, kind, item_id, item_id),
+                f"delete_{kind}_{item_id}",
             )
-    run = next(
-        (run for run in selection.runs if run.id == state.get("run")),
-        next(iter(selection.runs), None),
-    )
-    if run:
+    if run := next((run for run in selection.runs if run.id == selection.run_id), None):
+        if run.id != state.get("run"):  # so that it stays on screen when a newer run arrives
+            state.open_run(run.id)
         with right:
             _actions(workspace, run, selection)
             run_card(run, selection.dataset_id)
             with st.expander("Train it again from the command line or Python"):
                 if run.added_labels:
                     st.caption("This trains the model as it was before any label was added.")
-                st.code(command_line(run), language="bash", wrap_lines=True)
-                st.code(python_lines(run), wrap_lines=True)
+                copyable(command_line(run), "command_to_copy")
+                copyable(python_lines(run), "python_to_copy")
 
 
 def _table(runs: list[RunInfo]) -> None:
     table = pd.DataFrame(
         {
-            "Run": [run.name for run in runs],
+            "Run": [flagged(run) for run in runs],
             "Accuracy": [100 * run.test.accuracy if run.test else None for run in runs],
             "Trained": [f"{run.created.astimezone():%d %b %H:%M}" for run in runs],
-        }
+        },
+        index=[run.id for run in runs],
     )
-    place = tables.clicked_row(
+    clicked = tables.clicked_row(
         table, "runs", column_config={"Accuracy": tables.share_column("Accuracy")}
     )
-    if place is not None:
-        state.open_run(runs[place].id)
+    if clicked is not None:
+        state.open_run(clicked)
+        st.rerun()
     plain.caption("Click a run to rename, export or delete it.")
 
 
@@ -88,11 +94,27 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
                 lambda: export_run(workspace, run.id, with_documents=documents),
                 f"{run.id}.zip",
             )
-        with st.popover("Delete", disabled=shipped, key=f"delete_{run.id}"):
-            if st.button("Delete this run for good", type="primary"):
-                workspace.delete("run", run.id)
-                state.open_run(None)
-                st.rerun()
+        if not shipped:
+            actions.confirm(
+                "Delete",
+                [
+                    f"Delete {run_caption(run)}, trained on "
+                    f"{run.created.astimezone():%d %b at %H:%M} ({run.id})? This cannot be undone."
+                ],
+                "Delete this run for good",
+                partial(_delete, "run", run.id, run.name),
+                f"delete_run_{run.id}",
+            )
+
+
+def _delete(kind: str, item_id: str, name: str) -> Done:
+    def deselect() -> None:
+        if state.get("run") == item_id:
+            state.open_run(None)
+
+    if not Workspace().delete(kind, item_id):
+        return Done(f"The {kind} {name} was deleted already.", deselect, "info")
+    return Done(f"Deleted the {kind} {name}.", deselect)
 
 
 def _import(workspace: Workspace) -> None:

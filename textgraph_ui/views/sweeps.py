@@ -1,16 +1,22 @@
 """Sweeps over one setting, and the one-click test of whether the graph helps."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from textgraph_core.analysis.comparison import graph_verdict
+from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
 from textgraph_core.builders.document import EDGE_CONTROLS
-from textgraph_core.models import MODELS, model_class
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models import DEFAULT_MODEL, MODELS, model_class
 from textgraph_core.runs.records import Request, Value
+from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.sweeps import GRAPH_TEST, USUAL_VALUES, Sweep, SweepResults
-from textgraph_ui import charts, empty_states, plain, state, store, widgets
+from textgraph_ui import actions, charts, empty_states, plain, state, store, widgets
+from textgraph_ui.actions import Done
 from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.selection import Selection, distinct
 from textgraph_ui.views.train_form import pick_model, setting_label
@@ -24,8 +30,44 @@ CONTROL_NAMES: dict[Value, str] = {
 
 
 def sweep_view(selection: Selection) -> None:
-    if not empty_states.has_documents(selection):
-        return
+    if empty_states.has_documents(selection):
+        _sweep_form(selection)
+    if found := _sweeps_of(selection, graph_tests=False):
+        _chosen(selection, found)
+    else:
+        plain.notice(
+            "A sweep trains a run for each value and seed. The chart fills in as they finish."
+        )
+
+
+def graph_test_view(selection: Selection) -> None:
+    has_documents = empty_states.has_documents(selection)
+    tests = _sweeps_of(selection, graph_tests=True)
+    with widgets.row(vertical_alignment="bottom"):
+        model = pick_model(
+            "tested",
+            [name for name in MODELS if GRAPH_TEST in model_class(name).Settings.options()],
+            first=tests[0].request.model if tests else DEFAULT_MODEL,
+            width=340,
+        )
+        actions.button(
+            "Find out",
+            partial(_start, selection, model, GRAPH_TEST, EDGE_CONTROLS, GRAPH_TEST_SEEDS),
+            f"test_{model}_{selection.dataset_id}",
+            type="primary",
+            disabled=not has_documents,
+        )
+    if found := [test for test in tests if test.request.model == model]:
+        _chosen(selection, found)
+    else:
+        plain.notice(
+            f"This trains {model_class(model).title} on {selection.dataset_name} with its graph, "
+            f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
+        )
+    plain.caption(model_class(model).CONTROLS)
+
+
+def _sweep_form(selection: Selection) -> None:
     with widgets.row(vertical_alignment="bottom"):
         model = pick_model(
             "swept",
@@ -44,75 +86,59 @@ def sweep_view(selection: Selection) -> None:
             ", ".join(f"{value:g}" for value in USUAL_VALUES[setting]),
             key=f"values {setting}",
         )
-        seeds = st.number_input("Seeds", 1, 10, 2, width=130)
-        if st.button("Start the sweep", type="primary"):
-            _start(selection, model, setting, sweeps.parse_values(options[setting], written), seeds)
-    _latest(selection, graph_test=False)
+        seeds = widgets.number("Seeds", 2, 1, width=130) or 0
+        key = f"sweep_{model}_{setting}_{selection.dataset_id}"
+        if st.button("Start the sweep", key=key, type="primary"):
+            values = partial(sweeps.parse_values, options[setting], written)
+            actions.submit(lambda: _start(selection, model, setting, values(), seeds))
 
 
-def graph_test_view(selection: Selection) -> None:
-    if not empty_states.has_documents(selection):
-        return
-    with widgets.row(vertical_alignment="bottom"):
-        model = pick_model(
-            "tested",
-            [name for name in MODELS if GRAPH_TEST in model_class(name).Settings.options()],
-            width=340,
-        )
-        if st.button("Find out", type="primary"):
-            _start(selection, model, GRAPH_TEST, list(EDGE_CONTROLS), GRAPH_TEST_SEEDS)
-    _latest(selection, graph_test=True)
-
-
-def _start(selection: Selection, model: str, setting: str, values: list[Value], seeds: int) -> None:
-    queue = store.queue()
-    state.put(
-        sweep=sweeps.queue_sweep(
-            queue, selection.dataset_id, Request(model=model), setting, values, seeds
-        ).id
+def _start(
+    selection: Selection, model: str, setting: str, values: Sequence[Value], seeds: int
+) -> Done:
+    sweep = sweeps.submit_sweep(
+        store.queue(), selection.dataset_id, Request(model=model), setting, values, seeds
     )
-    queue.ensure_worker()
+    message = f"{_name(sweep)} on {selection.dataset_name}: {len(sweep.cells)} runs are queued."
+    return Done(message, partial(state.put, sweep=sweep.id))
 
 
-def _latest(selection: Selection, graph_test: bool) -> None:
-    queue = store.queue()
-    found = {
-        s.id: s
-        for s in sweeps.sweeps(queue)
-        if s.dataset == selection.dataset_id and s.is_graph_test == graph_test
-    }
-    if not found:
-        plain.notice(
-            "This trains the model with its graph, with no edges and with shuffled edges, "
-            f"{GRAPH_TEST_SEEDS} seeds each."
-            if graph_test
-            else "A sweep trains a run for each value and seed. The chart fills in as they finish."
+def _delete(sweep: Sweep) -> Done:
+    if not sweeps.delete_sweep(store.queue(), sweep):
+        return Done(f"{_name(sweep)} was deleted already.", kind="info")
+    return Done(f"Deleted {_name(sweep)} and its runs.")
+
+
+def _name(sweep: Sweep) -> str:
+    return f"{sweep.model_name} by {sweep.setting}"
+
+
+def _sweeps_of(selection: Selection, graph_tests: bool) -> list[Sweep]:
+    return [
+        sweep
+        for sweep in sweeps.sweeps(store.queue())
+        if sweep.dataset == selection.dataset_id and sweep.is_graph_test == graph_tests
+    ]
+
+
+def _chosen(selection: Selection, found: list[Sweep]) -> None:
+    captions = distinct({s.id: f"{_name(s)}, {s.created.astimezone():%d %b %H:%M}" for s in found})
+    with widgets.row(vertical_alignment="bottom"):
+        chosen = widgets.select("Results shown", "sweep", captions, width=340)
+        sweep = next(sweep for sweep in found if sweep.id == chosen)
+        actions.confirm(
+            "Delete",
+            [f"Delete {captions[chosen]}, with its {len(sweep.cells)} runs?"],
+            "Stop it and delete its runs",
+            partial(_delete, sweep),
+            f"delete_sweep_{sweep.id}",
         )
-        return
-    with widgets.row():
-        captions = {
-            s.id: f"{model_class(s.request.model).title} by {s.setting}, "
-            f"{s.created.astimezone():%d %b %H:%M}"
-            for s in found.values()
-        }
-        sweep = found[
-            widgets.select(
-                "Sweep", "sweep", distinct(captions), label_visibility="collapsed", width=340
-            )
-        ]
-        with st.popover("Delete", key=f"delete_{sweep.id}"):
-            st.button(
-                "Stop it and delete its runs", on_click=sweeps.delete_sweep, args=(queue, sweep)
-            )
     active = bool(_pending(sweep))
     st.fragment(_results, run_every=1 if active else None)(selection, sweep, active)
 
 
 def _pending(sweep: Sweep) -> int:
-    return sum(
-        job.request.sweep == sweep.id and job.state in ("queued", "running")
-        for job in store.queue().jobs()
-    )
+    return sum(job.request.sweep == sweep.id for job in store.queue().pending())
 
 
 def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
@@ -120,45 +146,44 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
     if was_active and not pending:
         st.rerun()
     results = sweeps.sweep_results(sweep, queue.workspace.runs())
-    done, complete = len(results.runs), len(results.runs) == len(sweep.cells)
+    done = len(results.runs)
     if pending:
         queue.ensure_worker()
         st.progress(done / len(sweep.cells), f"{done} of {len(sweep.cells)} runs finished")
-    elif not complete:
+    elif done < len(sweep.cells):
         plain.notice(
-            f"{len(sweep.cells) - done} runs were stopped, deleted or failed. The Train page "
-            "shows any failures.",
+            f"{len(sweep.cells) - done} of {len(sweep.cells)} runs were stopped, deleted or "
+            "failed, so there is no verdict. The Train page shows any failures.",
             "warning",
         )
-    elif (
-        sweep.is_graph_test and results.runs.test.notna().all() and results.summary.seeds.min() > 1
-    ):
-        plain.notice(graph_verdict(results.runs))
-    if results.best is None:
+    elif selection.has_documents:
+        plain.notice(_conclusion(sweep.id, selection.dataset, sweep, results))
+    if not done:
         return
-    if not pending and not sweep.is_graph_test:
-        best = results.summary.loc[[results.best]].iloc[0]
-        test = "" if pd.isna(best.test) else f" Its test accuracy is {best.test:.1%}."
-        plain.notice(
-            f"{setting_label(sweep.setting)} {results.best} is the best on validation, at "
-            f"{best.validation:.1%}.{test}",
-            "success",
-        )
-    point = charts.show(_figure(sweep, results), 380, "sweep", clickable=True)
+    point = charts.show(_figure(sweep, results), 330, "sweep", clickable=True)
     plain.caption(
         "Each dot is one seed; click it for that run's errors. Marks show the mean and its "
         "deviation over seeds."
     )
     if point and point.get("customdata"):
-        state.open_dataset(selection.dataset_id, point["customdata"][0])
-        state.go("errors", errors=None)
+        state.go_to_run(selection.dataset_id, point["customdata"][0])
+
+
+@store.cached(8)
+def _conclusion(sweep_id: str, dataset: Dataset, _sweep: Sweep, _results: SweepResults) -> str:
+    if _sweep.is_graph_test:
+        tested = graph_test(_sweep.runs, Workspace(), dataset, _sweep.model_name)
+        return plain.html("<b>{}</b> {}", tested.headline, tested.evidence)
+    leading = best_value(_sweep.runs, Workspace(), dataset, _sweep.model_name, _sweep.setting)
+    best, test = _results.best[0], _results.summary.test[_results.best].iloc[0]
+    tested_at = "" if pd.isna(test) else f" At {best}, the test accuracy is {test:.1%}."
+    return leading + tested_at
 
 
 def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
     """A sweep shows validation only, so nobody chooses by test. The graph test chooses nothing."""
     split = "test" if sweep.is_graph_test and results.runs.test.notna().all() else "validation"
-    values = list(dict.fromkeys(cell.value for cell in sweep.cells))
-    summary = results.summary.reindex([value for value in values if value in results.summary.index])
+    values, summary = sweep.values, results.summary
     means = go.Scatter(
         x=[values.index(value) for value in summary.index],
         y=summary[split],
@@ -178,7 +203,7 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
         customdata=[[run] for run in results.runs.run],
         hovertemplate="%{y:.1%}<extra></extra>",
     )
-    names = [CONTROL_NAMES[value] if sweep.is_graph_test else str(value) for value in values]
+    names = [CONTROL_NAMES.get(value, str(value)) for value in values]
     across = {
         **charts.names_axis(names),
         "range": [-0.5, len(values) - 0.5],

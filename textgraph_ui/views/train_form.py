@@ -1,6 +1,7 @@
 """The form that starts a job. Its fields follow from the model's settings dataclass."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,8 +13,11 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.settings import Option
 from textgraph_core.text.vector_sources import BUILT_IN
 from textgraph_core.trainers.devices import DEVICES, choose_device
-from textgraph_ui import empty_states, plain, widgets
-from textgraph_ui.selection import Selection, distinct, run_caption
+from textgraph_core.trainers.training import settings_of
+from textgraph_ui import actions, plain, state, widgets
+from textgraph_ui.queueing import start_training
+from textgraph_ui.scores import run_caption
+from textgraph_ui.selection import Selection, distinct
 from textgraph_ui.views.dataset import findings_of
 
 LABELS = {"orthogonality": "λ (orthogonality)", "smoothness": "λ (smoothness)", "k": "k", "d": "d"}
@@ -23,8 +27,10 @@ def setting_label(name: str) -> str:
     return LABELS.get(name, name.replace("_", " ").capitalize())
 
 
-def pick_model(name: str, models: Sequence[str] = tuple(MODELS), **layout: Any) -> str:
-    ordered = sorted(models, key=lambda model: model != DEFAULT_MODEL)
+def pick_model(
+    name: str, models: Sequence[str] = tuple(MODELS), first: str = DEFAULT_MODEL, **layout: Any
+) -> str:
+    ordered = sorted(models, key=lambda model: model != first)
     captions = {
         model: f"{model_class(model).title}, {model_class(model).source}" for model in ordered
     }
@@ -37,7 +43,12 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     model = pick_model("model")
     kind = model_class(model)
     st.caption(kind.summary)
-    basic, start, advanced = widgets.row(), st.container(), beside.expander("Advanced settings")
+    basic, start = widgets.row(), st.container(key="start_training")
+    # Starting a job closes it, to leave the job in view.
+    is_open = widgets.controlled(
+        "advanced_widget", bool(state.get("advanced")), lambda on: state.put(advanced=on or None)
+    )
+    advanced = beside.expander("Advanced settings", **is_open)
     paper = bool(kind.Settings.PAPER) and advanced.toggle(
         "Start from the source's own recipe", key=f"paper {model}"
     )
@@ -55,16 +66,18 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
             ):
                 values[name] = _field(selection, option, defaults[name], f"{model} {paper} {name}")
     with grid.container(horizontal=True, width=395):
-        seed = st.number_input("Seed", 0, 2**31, 0, key="seed", persist_state="session")
+        seed = widgets.number("Seed", 0, 1, key="seed", persist_state="session") or 0
         device = st.selectbox("Device", DEVICES, key="device", persist_state="session")
 
     with start:
-        reason = choose_device(device).reason
-        if st.button("Train", type="primary", width="stretch", key="start_training"):
-            changed = {name: value for name, value in values.items() if value != defaults[name]}
-            request = Request(model=model, settings=changed, paper=paper, seed=seed, device=device)
-            empty_states.start_training(selection.dataset_id, request)
-        plain.caption(f"Device: {reason}")
+        changed = {name: value for name, value in values.items() if value != defaults[name]}
+        request = Request(model=model, settings=changed, paper=paper, seed=seed, device=device)
+        key = f"train_{model}_{selection.dataset_id}"
+        if st.button("Train", type="primary", width="stretch", key=key):
+            actions.submit(partial(start_training, selection.dataset_id, request))
+        with plain.reporting():
+            settings_of(request)
+            plain.caption(f"Device: {choose_device(device).reason}")
         if found := findings_of(selection.dataset):
             plain.caption(
                 "The Data page points out: "
@@ -94,13 +107,14 @@ def _field(selection: Selection, option: Option, default: Any, key: str) -> Valu
         return st.toggle(label, default, **common)
     if option.bounds is None:
         return str(st.text_input(label, default, **common))
-    low, high = map(type(default), option.bounds)
+    step: float = 1
     if isinstance(default, float):
-        common |= {"format": "%g", "step": default / 2 or 0.1}
+        common["format"], step = "%g", abs(default) / 2 or 0.1
     # The value that stands for "choose from the data" is shown as an empty field.
-    automatic = low if f"{low:g} chooses" in option.meaning else None
-    shown = None if default == automatic else default
-    value: Value | None = st.number_input(label, low, high, shown, placeholder="auto", **common)
+    is_automatic = default == option.bounds[0] and f"{default:g} chooses" in option.meaning
+    value = widgets.number(
+        label, None if is_automatic else default, step, placeholder="auto", **common
+    )
     return default if value is None else value
 
 

@@ -12,7 +12,8 @@ from textgraph_core.data.loading import dataset_name
 from textgraph_core.data.table import AmbiguousError, ReadOptions
 from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import plain, state, store, widgets
+from textgraph_ui import actions, plain, state, store, tables, widgets
+from textgraph_ui.actions import Done
 from textgraph_ui.views import dataset as dataset_view
 from textgraph_ui.views.reading import FORMATS, Read, read_upload
 
@@ -42,9 +43,7 @@ def show() -> None:
         )
     if not options.text_columns or (doubt and not options.label_column):
         plain.notice(f"{doubt} Choose above.".strip(), "warning")
-        st.dataframe(
-            read.table.cells.head(PREVIEW_ROWS).map(plain.shortened), hide_index=True, height=300
-        )
+        tables.preview(read.table.cells, PREVIEW_ROWS, 300)
         return
 
     dataset = _dataset(f"{read.key} {options} {name}", read, options, name)
@@ -60,12 +59,18 @@ def show() -> None:
     if isinstance(dataset, TextGraphError):
         plain.notice(str(dataset), "error")
         return
-    if bar.button("Add this dataset", type="primary"):
-        Workspace().add_dataset(dataset)
+    if bar.button("Add this dataset", type="primary", key=f"add {read.key}"):
+        actions.submit(lambda: _add(dataset))
+    _preview(dataset)
+
+
+def _add(dataset: Dataset) -> Done:
+    def open_it() -> None:
         state.open_dataset(dataset.info.id)
         state.put(data="dataset")
-        st.rerun()
-    _preview(dataset)
+
+    Workspace().add_dataset(dataset)
+    return Done(f"Added {dataset.info.name}.", open_it)
 
 
 def _column_choices(read: Read, proposed: Columns) -> ReadOptions:
@@ -101,8 +106,8 @@ def _preview(dataset: Dataset) -> None:
         plain.caption(" ".join(notes))
     rows, labels, lengths = st.columns([2, 1, 1])
     with rows:
-        shown = dataset.frame[["label", "split", "text"]].head(PREVIEW_ROWS).map(plain.shortened)
-        st.dataframe(shown.rename(columns=str.capitalize), hide_index=True, height=280)
+        shown = dataset.frame[["label", "split", "text"]]
+        tables.preview(shown.rename(columns=str.capitalize), PREVIEW_ROWS, 280)
     with labels:
         dataset_view.label_chart(dataset, 280)
     with lengths:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import regex
 
+from textgraph_core.text.tokens import written_forms
+
 ENGLISH, CHINESE = "sample-news", "sample-chinese"
 NAMES = {ENGLISH: "Sample news", CHINESE: "Sample news in Chinese"}
 CREDIT = "Model-written and model-labelled for this app. The events are fictional."
@@ -19,6 +21,10 @@ def sample_file(sample_id: str) -> Path:
     return Path(__file__).with_name(f"{sample_id}.tsv")
 
 
-def sample_for(text: str) -> str:
-    """The sample whose language suits `text` better."""
-    return CHINESE if regex.search(r"\p{Han}", text) else ENGLISH
+def sample_for(text: str) -> str | None:
+    """The sample in whose script most of the words of `text` are written."""
+    words = [form for form in written_forms(text) if not form.isdigit()]
+    for sample, script in ((CHINESE, r"\p{Han}"), (ENGLISH, r"\p{Latin}")):
+        if 2 * sum(bool(regex.search(script, word)) for word in words) > len(words):
+            return sample
+    return None

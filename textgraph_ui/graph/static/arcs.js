@@ -45,5 +45,9 @@ export function drawArcs(container, panel) {
   });
   container.scrollLeft = scrolled;
   const more = total > container.clientWidth ? " Scroll sideways for more." : "";
-  return { levels: arcs.map(([, , level]) => level), remark: `One box for each position.${more}` };
+  const [first, positions] = passage.arc_span;
+  const which = words.length < positions
+    ? `Positions ${first + 1}–${first + words.length} of ${positions.toLocaleString("en")}.`
+    : "One box for each position.";
+  return { levels: arcs.map(([, , level]) => level), all: passage.all_arcs, remark: which + more };
 }

@@ -27,6 +27,7 @@ class Panel {
   constructor(root) {
     this.root = root;
     root.panel = this;
+    this.asked = 0; // when the latest event was sent
     const toolbar = element("div", "toolbar", root);
     this.viewButtons = element("div", "views", toolbar);
     this.sliderBox = element("label", "slider", toolbar);
@@ -55,15 +56,22 @@ class Panel {
   }
 
   update(scene, setTriggerValue) {
+    // An answer to an earlier event must not undo what the user has done since.
+    const outdated = scene.key === this.scene?.key && scene.answers < this.asked;
     this.scene = scene;
-    this.send = (event, value) => setTriggerValue(event, { value });
+    this.send = (event, value) => {
+      this.asked = Math.max(Date.now(), this.asked + 1);
+      setTriggerValue(event, { value, asked: this.asked });
+    };
     this.theme = readTheme(this.root, scene.present);
     this.root.style.height = `max(400px, 100vh - ${scene.reserve}px)`;
-    this.view = scene.view;
-    this.selected = scene.selected;
-    this.selectedEdge = scene.selected_edge;
     this.sliderBox.hidden = !scene.slider;
-    if (!this.dragging) {
+    if (!outdated) {
+      this.view = scene.view;
+      this.selected = scene.selected;
+      this.selectedEdge = scene.selected_edge;
+    }
+    if (!outdated && !this.dragging) {
       this.level = scene.slider?.value ?? Infinity;
       this.markAbove = scene.slider?.usual ?? Infinity;
       if (scene.slider) Object.assign(this.slider, { min: scene.slider.low, max: scene.slider.high, value: this.level });
@@ -142,13 +150,16 @@ class Panel {
     this.redrawView();
   }
 
-  // Each view returns the levels of the edges that it drew, and a remark.
+  // Each view returns the levels of the edges that it drew, and a remark. `all` counts the
+  // edges that there are, up to each level.
   redrawView() {
     const draw = { graph: () => this.network.draw(), arcs: () => drawArcs(this.drawing, this), matrix: () => drawMatrix(this.drawing, this) };
-    const { levels, remark } = draw[this.view]();
+    const { levels, remark, all = this.scene.all_edges } = draw[this.view]();
     const fresh = levels.filter((level) => this.isNew(level)).length;
     this.sliderName.textContent = this.scene.slider ? `${this.scene.slider.name} ${this.level}` : "";
-    this.edgeCount.textContent = `${levels.length} edge${levels.length === 1 ? "" : "s"}`;
+    const total = Math.max(all[Math.min(this.level, all.length - 1)] ?? 0, levels.length);
+    const part = levels.length < total ? `${levels.length} of ` : "";
+    this.edgeCount.textContent = `${part}${total.toLocaleString("en")} edge${total === 1 ? "" : "s"}`;
     this.newCount.textContent = fresh ? `${fresh} new` : "";
     this.footer.replaceChildren();
     for (const [colour, meaning] of this.scene.legend) {

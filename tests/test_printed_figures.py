@@ -1,0 +1,73 @@
+"""What is printed holds as printed, and what is left out is counted."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from textgraph_core.analysis.forward_pass import ForwardPass
+from textgraph_core.data.samples import CHINESE, ENGLISH, SENTENCES, sample_for
+from textgraph_core.figures import listed, summands
+from textgraph_ui import plain
+from textgraph_ui.colours import label_colours
+from textgraph_ui.lessons.document_lessons import readout_table
+from textgraph_ui.lessons.sums import sum_table, worked_message
+
+
+@given(st.lists(st.floats(-50, 50), min_size=1, max_size=30))
+def test_rounded_parts_add_up_to_the_rounded_sum(parts):
+    printed = summands(np.array(parts), 2)
+    assert abs(printed.sum() - sum(parts)) <= 0.005 + 1e-9
+    assert np.abs(printed - parts).max() <= 0.01 + 1e-9
+
+
+@pytest.mark.parametrize("sample", [ENGLISH, CHINESE])
+@pytest.mark.parametrize("model", ["texting", "textlevel"])
+def test_a_worked_message_multiplies_out_as_printed(workspace, sample, model):
+    classifier = workspace.run(f"{sample}-{model}").predictor
+    numbers, largest = ForwardPass.of(classifier, SENTENCES[sample]), model == "textlevel"
+    for node in range(len(numbers.words)):
+        terms = [message[1:] for message in numbers.messages(node, 0)]
+        latex = worked_message(terms, numbers.received[node, 0], largest)
+        *factors, result = map(Decimal, re.findall(r"-?\d+\.\d+", latex))
+        products = [a * b for a, b in zip(factors[::2], factors[1::2], strict=True)]
+        assert (max if largest else sum)(products).quantize(result, ROUND_HALF_UP) == result
+
+
+@pytest.mark.parametrize("model", ["texting", "textlevel"])
+def test_the_readouts_rows_add_up_to_the_document(workspace, model):
+    text = f"{SENTENCES[ENGLISH]} before the new season starts in early autumn"
+    numbers = ForwardPass.of(workspace.run(f"{ENGLISH}-{model}").predictor, text)
+    table = readout_table(numbers)
+    assert f"{len(numbers.words) - 12} other nodes" in table.index
+    np.testing.assert_allclose(table[:-1].sum(), table.iloc[-1], atol=1e-9)
+    np.testing.assert_allclose(table.iloc[-1], numbers.document[:10], atol=0.0051)
+
+
+def test_what_is_left_out_gets_a_row():
+    table = sum_table(
+        pd.DataFrame({"x": [0.334, 0.333, 0.2, 0.133]}), {0: "a", 1: "b"}, "word", "sum", 2
+    )
+    assert table.x.to_dict() == {"a": 0.34, "b": 0.33, "2 other words": 0.33, "sum": 1}
+    shares = list(zip("abcde", [0.4, 0.3, 0.1, 0.1, 0.1], strict=True))
+    bars = plain.bars(shares, label_colours([]), most=2)
+    assert re.findall(r">([^<>]+)</span>", bars) == ["a", "40%", "b", "30%", "3 others", "30%"]
+    assert [listed(list("abcd"), most) for most in (2, 4)] == ["a, b and 2 more", "a, b, c and d"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sample"),
+    [
+        ("The Chinese firm 华为 reported record profits", ENGLISH),
+        ("苹果公司发布了新款 iPhone 手机", CHINESE),
+        ("Банк повысил ставку", None),
+        ("2026 15", None),
+        ("", None),
+    ],
+)
+def test_a_sample_suits_a_text_that_is_mostly_in_its_script(text, sample):
+    assert sample_for(text) == sample
