@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test pretrained accuracy calibration speed
+.PHONY: run test pretrained accuracy calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -25,6 +25,10 @@ accuracy: .venv/installed
 
 calibration: .venv/installed
 	$(BIN)/python -m benchmarks.calibration $(OPTIONS)
+
+label-errors: .venv/installed
+	$(BIN)/python -m pip install -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks.label_errors $(OPTIONS)
 
 speed: .venv/installed-dev
 	$(BIN)/python -m pip install -r benchmarks/requirements.txt

@@ -115,7 +115,7 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
         "300 ms",
     )
     for page, views in (
-        ("Errors", ("Causes", "Map", "Doubtful labels", "Training")),
+        ("Errors", ("Causes", "Map", "Doubtful labels", "Test and validation")),
         ("Compare", ("Graph sizes",)),
     ):
         app.go(page)

@@ -168,11 +168,11 @@ class App:
         self.page.mouse.down()
         self.page.mouse.move(end, box["y"] + box["height"] / 2, steps=6)
 
-    def click_table_row(self, row: int = 0, table: int = 0) -> None:
+    def click_table_row(self, row: int = 0, table: int = 0, x: int = 30) -> None:
         cells = self.page.get_by_test_id("stDataFrame").nth(table)
         cells.locator("canvas").first.wait_for()
-        cells.hover(position={"x": 30, "y": 50 + 33 * row})
-        cells.click(position={"x": 32, "y": 50 + 33 * row}, delay=40)
+        cells.hover(position={"x": x, "y": 50 + 33 * row})
+        cells.click(position={"x": x + 2, "y": 50 + 33 * row}, delay=40)
 
     def click_point(self, point: Locator) -> None:
         """Plotly takes a click only on a point that it has seen the pointer over."""

@@ -1,18 +1,22 @@
 """What did I upload, and was it read correctly?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import catalogue, dataset, upload
+from textgraph_ui.views import catalogue, dataset, duplicates, upload, versions
+
+OF_A_DATASET = {
+    "dataset": ("This dataset", dataset.show),
+    "duplicates": ("Duplicates", duplicates.show),
+    "versions": ("Versions", versions.show),
+}
+SOURCES = {"upload": ("Upload", upload.show), "catalogue": ("Catalogue", catalogue.show)}
 
 with widgets.row(wrap=False):
     chosen = selection.pick(with_run=False)
-    view = widgets.switch(
-        "data", {"dataset": "This dataset", "upload": "Upload", "catalogue": "Catalogue"}
-    )
+    captions = {name: view[0] for views in (OF_A_DATASET, SOURCES) for name, view in views.items()}
+    view = widgets.switch("data", captions)
     selection.page_menu(at_end=True)
 
-if view == "upload":
-    upload.show()
-elif view == "catalogue":
-    catalogue.show()
+if view in SOURCES:
+    SOURCES[view][1]()
 elif empty_states.has_documents(chosen):
-    dataset.show(chosen.dataset)
+    OF_A_DATASET[view][1](chosen)

@@ -9,8 +9,12 @@ import threading
 import time
 import zipfile
 from contextlib import contextmanager
+from datetime import date, timedelta
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+
+import openpyxl
+import xlsxwriter
 
 ROOT = Path(__file__).parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -68,6 +72,33 @@ def zip_bytes(files):
     return buffer.getvalue()
 
 
+def workbook(**sheets):
+    from textgraph_core.data.spreadsheets import workbook_bytes
+
+    return workbook_bytes(sheets)
+
+
+def open_document(rows):
+    """An .ods file with one sheet of strings."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    return zip_bytes(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Data">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        }
+    )
+
+
 def read(content, name="data.csv", **options):
     from textgraph_core.data.assembling import assemble
     from textgraph_core.data.reading import read_table
@@ -110,3 +141,50 @@ def serving(folder, handler=QuietHandler):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def styled_workbook(rows):
+    """As an analyst keeps it: a title, typed columns, a formula, a chart and a second sheet."""
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet, notes = book.add_worksheet("Tickets"), book.add_worksheet("Notes")
+        bold, day, share = (
+            book.add_format(style)
+            for style in ({"bold": True}, {"num_format": "d mmm yyyy"}, {"num_format": "0%"})
+        )
+        sheet.merge_range("B1:D1", "Tickets of the spring", bold)
+        sheet.write_row("B3", ["Code", "Opened", "Message", "Topic", "Share", "Amount"], bold)
+        for number, (text, label) in enumerate(rows):
+            row = number + 3
+            sheet.write_string(row, 1, f"{number:05}")
+            sheet.write_datetime(row, 2, date(2026, 3, 1) + timedelta(number), day)
+            sheet.write_string(row, 3, text)
+            sheet.write(row, 4, label)
+            sheet.write_number(row, 5, number / 200, share)
+            sheet.write_formula(row, 6, f"=F{row + 1}*200", None, number)
+        sheet.write_row(8, 7, [5])  # under no heading
+        sheet.write_row(len(rows) + 4, 3, ["Total", "", "", sum(range(len(rows)))], bold)
+        notes.write_column("A1", ["Checked on", 7])
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Tickets!$F$4:$F$9"})
+        notes.insert_chart("C1", chart)
+    return buffer.getvalue()
+
+
+def cells_of(content):
+    """(value, formula, number format, whether bold) by sheet and address."""
+    values, formulas = (
+        openpyxl.load_workbook(io.BytesIO(content), data_only=d) for d in (True, False)
+    )
+    return {
+        (sheet.title, c.coordinate): (
+            values[sheet.title][c.coordinate].value,
+            c.value,
+            c.number_format,
+            c.font.b,
+        )
+        for sheet in formulas
+        for row in sheet.iter_rows()
+        for c in row
+        if c.value is not None
+    }

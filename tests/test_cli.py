@@ -36,6 +36,8 @@ def test_data(textgraph):
         "skipped": 1,
     }
     assert textgraph("data toy.csv").items() >= expected.items()
+    textgraph("data toy.csv --output whole.xlsx")
+    assert textgraph("data whole.xlsx")["hash"] == textgraph("data toy.csv")["hash"]
 
 
 def test_graph(textgraph):
@@ -73,7 +75,8 @@ def test_train_predict_and_explain(textgraph, tmp_path):
         assert sum(one["probabilities"].values()) == pytest.approx(1)
     rows = textgraph(f"predict {run} toy.csv")
     assert (len(rows), rows[0]["label"], rows[119]["label"]) == (121, "farm", "sky")
-    assert "none of this text's words" in rows[120]["remark"]
+    assert rows[120]["label"] is None  # it has no text
+    assert "none of this text's words" in textgraph(f"predict {run} --text zzz")[0]["remark"]
     textgraph(f"predict {run} toy.csv --output out.csv")
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 122
     found = textgraph(f"explain {run} --text 'the old anchor was near the reef'")

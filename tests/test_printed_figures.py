@@ -56,6 +56,8 @@ def test_what_is_left_out_gets_a_row():
     shares = list(zip("abcde", [0.4, 0.3, 0.1, 0.1, 0.1], strict=True))
     bars = plain.bars(shares, label_colours([]), most=2)
     assert re.findall(r">([^<>]+)</span>", bars) == ["a", "40%", "b", "30%", "3 others", "30%"]
+    close = plain.bars([("a", 0.966), ("b", 0.027), ("c", 0.007)], label_colours([]), most=3)
+    assert re.findall(r">(\d+)%<", close) == ["97", "2", "1"]
     assert [listed(list("abcd"), most) for most in (2, 4)] == ["a, b and 2 more", "a, b, c and d"]
 
 

@@ -41,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         option = getattr(error, "option", "").replace("_", "-").replace("columns", "column")
         hint = f" Choose with --{option}: {', '.join(error.choices)}." if option else ""  # type: ignore[attr-defined]
+        if option == "several-labels":
+            hint += " Or name one label with --against-rest."
         print(f"textgraph: {describe_failure(error)}{hint}", file=sys.stderr)
         return 1
     return 0
@@ -67,6 +69,9 @@ def build_parser(model: str | None = None) -> Parser:
     command("app", "Start the app. Streamlit's options are passed on.", "--server.port 8600")
 
     data = command("data", "Show how a dataset is read, and what is wrong with it.", "reviews.csv")
+    data.add_argument(
+        "--output", metavar="FILE", help="also write the dataset whole, as .xlsx or .csv"
+    )
     _add_data_arguments(data)
 
     graph = command("graph", "Show the graph of one text.", '--text "I love this movie" --window 3')
@@ -153,7 +158,9 @@ def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=DATA_HELP)
     parser.add_argument("--test", metavar="DATA", help="a separate test file with the same columns")
     group = _add_reading_options(parser)
-    group.add_argument("--label-column", metavar="C", help="by name, or by number from 1")
+    group.add_argument(
+        "--label-column", metavar="C", help="by name or by number from 1; a+b+c for one-hot"
+    )
     group.add_argument(
         "--split-column", metavar="C", help="the column that says train or test; '' for none"
     )
@@ -162,6 +169,7 @@ def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("first", "skip", "combine"),
         help="what to do with rows that have several",
     )
+    group.add_argument("--against-rest", metavar="LABEL", help="tell this label from all others")
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -170,11 +178,15 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         "--text-column", dest="text_columns", action="append", metavar="C", help="may be repeated"
     )
     group.add_argument("--encoding", help="such as gb18030")
-    group.add_argument("--delimiter", help="one character, tab, or '' for one text on each line")
+    group.add_argument(
+        "--delimiter", help="such as ';', tab or _!_, or '' for one text on each line"
+    )
     group.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )
+    group.add_argument("--header-row", type=int, metavar="N", help="which row does; 0 for none")
     group.add_argument("--sheet", help="the workbook's sheet to read")
+    group.add_argument("--part", help="the file, folder or pattern to read in a folder or archive")
     return group
 
 

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
+import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.errors import TextGraphError
-from textgraph_core.figures import counted, percent
+from textgraph_core.figures import counted, percent, summands
 from textgraph_ui.colours import GREY
 
 SNIPPET_CHARACTERS = 300
@@ -75,12 +76,20 @@ def bars(
     if len(rows) > most + 1:
         rest = sum(share for _, share in shares[most:])
         rows[most:] = [(counted(len(shares) - most, "other"), rest, GREY)]
+    lengths = [share for _, share, _ in rows]
+    printed = map(figure, _to_a_hundred(lengths) if figure is percent and rows else lengths)
     row = (
         '<span class="tg-name" title="{0}">{0}</span><span><div class="tg-bar" '
         'style="width:{1:.1%};background:{2}"></div></span><span class="tg-value">{3}</span>'
     )
-    cells = joined(html(row, name, share, colour, figure(share)) for name, share, colour in rows)
+    cells = joined(html(row, *bar, text) for bar, text in zip(rows, printed, strict=True))
     return html('<div class="tg-bars">{}</div>', cells)
+
+
+def _to_a_hundred(shares: list[float]) -> list[float]:
+    """In whole percent. The first is rounded plainly, since it is also printed as the verdict."""
+    first, rest = round(shares[0], 2), np.array(shares[1:])
+    return [first, *summands(rest * (1 - first) / max(rest.sum(), 1e-12), 2).tolist()]
 
 
 def facts(

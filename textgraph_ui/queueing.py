@@ -1,8 +1,12 @@
 """The actions that queue a job."""
 
+from dataclasses import replace
+
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.versions import Changes, revise
+from textgraph_core.figures import listed
 from textgraph_core.runs.records import Request
-from textgraph_core.runs.reproduce import request_of
+from textgraph_core.runs.reproduce import request_of, with_examples
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_ui import state, store
@@ -22,7 +26,13 @@ def start_training(dataset_id: str, request: Request, watch: bool = True) -> Don
     return Done(message, go_there if watch else None)
 
 
-def retrain_on(version: Dataset, run: Run) -> Done:
-    """Store a new version of the run's dataset, and train the same model on it."""
-    Workspace().add_dataset(version)
-    return start_training(version.info.id, request_of(run))
+def retrain(run: Run, dataset: Dataset, changes: Changes, request: Request | None = None) -> Done:
+    """Train like `run` again, on a new version of its dataset if anything changes."""
+    if changes := with_examples(changes, run, dataset):
+        dataset = revise(dataset, changes)
+        Workspace().add_dataset(dataset)
+    done = start_training(dataset.info.id, request or request_of(run))
+    if lost := sorted(set(run.info.added_labels).difference(run.examples.values())):
+        why = f"It will lack {listed(lost)}, whose examples are not stored: add that again."
+        return replace(done, message=f"{done.message} {why}", kind="error")
+    return done

@@ -87,9 +87,14 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
         for name in names
         if name not in stored
     }
+    captions = {key: name + absent.get(key, "") for key, name in names.items()} | {
+        info.id: f"v{info.version} · {info.base_name}: {info.change}"
+        for info in stored.values()
+        if info.change
+    }
     _picker(
         "Dataset",
-        {key: name + absent.get(key, "") for key, name in names.items()},
+        captions,
         dataset_id,
         state.open_dataset,
         200,

@@ -11,7 +11,7 @@ from textgraph_core.errors import TextGraphError
 SHARED = ("dataset", "run", "doc", "present")
 # What belongs to the open document, and is dropped with it.
 OF_DOCUMENT = ("doc", "text", "edited", "word", "edge", "removed", "cut", "shown")
-OF_RUN = ("reach", "given", "predicted", "node", "pair", "page")
+OF_RUN = ("reach", "given", "predicted", "node", "pair")
 OF_DATASET = (
     "labels", "lookup", "picked", "link", "finding", "label", "of_label", "find", "search",
     "sweep", "tested", "first", "second", "job",

@@ -22,7 +22,7 @@ def cached(entries: int, waiting: str | None = None) -> Callable[[Callable[P, T]
     As in Streamlit, an argument whose name starts with _ is not part of the key.
     """
     keys = {
-        Dataset: lambda dataset: dataset.info.hash,
+        Dataset: lambda dataset: (dataset.info.id, dataset.info.hash),
         Run: lambda run: (run.info.id, run.info.created.isoformat()),
     }
     return st.cache_resource(max_entries=entries, show_spinner=waiting or False, hash_funcs=keys)  # type: ignore[arg-type]

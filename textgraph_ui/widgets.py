@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from textgraph_core.data.original import Original
+from textgraph_core.data.spreadsheets import fits_workbook
 from textgraph_ui import actions, state
 
 T = TypeVar("T", int, float)
@@ -62,3 +64,10 @@ def download(label: str, content: Callable[[], bytes], file_name: str, **layout:
     st.download_button(
         label, content, file_name, on_click="ignore", icon=":material/download:", **layout
     )
+
+
+def table_downloads(table: Original, name: str, content: Callable[[str], bytes]) -> None:
+    """`content` takes the file's suffix."""
+    if table.workbook or fits_workbook(table.grid):
+        download("Excel", lambda: content(".xlsx"), f"{name}.xlsx", type="primary")
+    download("CSV", lambda: content(".csv"), f"{name}.csv")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from tests.support import cells_of, csv_text, styled_workbook, toy_rows
 from textgraph_core import TextGraphError, add_label, explain, pseudo_labels
 from textgraph_core.analysis import labelling
 from textgraph_core.data import spreadsheets
@@ -26,16 +27,42 @@ EXAMPLES = [
 
 @pytest.fixture
 def labelled(trained):
-    table = read_table(Upload("new.csv", FILE.encode()))
-    predictions = labelling.predict_texts(
-        trained("tfidf").predictor, labelling.table_texts(table, ReadOptions())
-    )
-    return labelling.labelled_table(table, predictions, threshold=0.6)
+    def label(suffix, name="new.csv", content=None):
+        table = read_table(Upload(name, content or FILE.encode()))
+        predictions = labelling.predict_texts(
+            trained("tfidf").predictor, labelling.table_texts(table, ReadOptions())
+        )
+        return labelling.labelled_file(table, labelling.new_columns(predictions, 0.6), suffix)
+
+    return label
+
+
+def test_a_labelled_workbook_is_that_workbook_with_new_columns(labelled):
+    content = styled_workbook([*toy_rows(4), ("", "sea")])
+    before, after = cells_of(content), cells_of(labelled(".xlsx", "a.xlsx", content))
+    assert before.items() <= after.items()
+    new = {place[1]: cell[0] for place, cell in after.items() if place not in before}
+    assert sorted({int(address[1:]) for address in new}) == list(
+        range(3, 16)
+    )  # not 16, or the total
+    assert [new[f"{column}3"] for column in "IJKL"] == [
+        "predicted_label",
+        "confidence",
+        "runner_up",
+        "needs_review",
+    ]
+    assert (new["I4"], new["I15"], 0.6 < new["J4"] < 1) == ("farm", "sky", True)
+
+
+def test_a_column_with_no_heading_is_not_glued_to_its_neighbour(labelled):
+    rows = [(text, 60, "5" * (n == 2)) for n, (text, _) in enumerate(toy_rows(2))]
+    back = labelled(".csv", content=csv_text(rows, ("text", "amount", "")).encode()).decode()
+    assert f"{rows[2][0]},60,5,sea," in back
 
 
 def test_every_row_and_column_comes_back_in_order(labelled):
     rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(spreadsheets.workbook_bytes(labelled)))
+        CalamineWorkbook.from_filelike(io.BytesIO(labelled(".xlsx")))
         .get_sheet_by_index(0)
         .to_python()
     )
@@ -55,12 +82,12 @@ def test_every_row_and_column_comes_back_in_order(labelled):
         ["009", "", "z"],
         ["010", "tide, anchor sail reef", "-5"],
     ]
-    assert [row[6] for row in rows[1:]] == ["no", "", "yes", "yes", "no"]
+    assert [row[6] for row in rows[1:]] == ["no", "", "yes", "", "no"]
     assert (rows[1][3], rows[5][3]) == ("farm", "sea")
 
 
 def test_a_csv_opens_in_excel_and_holds_no_formula(labelled):
-    content = spreadsheets.csv_bytes(labelled)
+    content = labelled(".csv")
     assert content.startswith(b"\xef\xbb\xbf")
     assert "008,'=HYPERLINK(1) 中文,y" in content.decode()
     assert ",-5," in content.decode()
@@ -68,7 +95,7 @@ def test_a_csv_opens_in_excel_and_holds_no_formula(labelled):
 
 def test_a_text_too_long_for_excel_is_never_cut():
     with pytest.raises(TextGraphError, match="CSV"):
-        spreadsheets.workbook_bytes(pd.DataFrame({"text": ["x" * 40_000]}))
+        spreadsheets.workbook_bytes({"Sheet": [["x" * 40_000]]})
 
 
 def test_the_threshold_is_measured_on_validation_and_folds_with_its_interval(toy, trained):

@@ -12,14 +12,17 @@ from textgraph_core.analysis.graph_sizes import graph_sizes
 from textgraph_core.analysis.predictions import held_out_predictions
 from textgraph_core.analysis.similar import TrainingIndex
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.versions import adopt_texts, correct_labels
+from textgraph_core.data.versions import Changes, adopt_texts, revise
 from textgraph_core.runs.run import Run
 
 
 def flipped(dataset, rows, seed=0):
     rng, labels = np.random.default_rng(seed), set(dataset.label_counts())
-    return correct_labels(
-        dataset, {row: str(rng.choice(sorted(labels - {dataset.frame.label[row]}))) for row in rows}
+    return revise(
+        dataset,
+        Changes(
+            {row: str(rng.choice(sorted(labels - {dataset.frame.label[row]}))) for row in rows}
+        ),
     )
 
 
@@ -50,11 +53,16 @@ def test_each_sign_finds_its_own_case():
     assert not signs["All models agree"].any()
 
 
-def test_wrong_training_labels_are_found_by_cross_validation(toy):
+@pytest.mark.parametrize("always_the_same_mistake", [False, True])
+def test_wrong_training_labels_are_found_by_cross_validation(toy, always_the_same_mistake):
     rows = toy.rows("train")[::20].tolist()
     noisy = flipped(toy, rows)
-    ranked = doubtful_labels(cross_validated(noisy, TrainingIndex.of(noisy)), noisy)
-    assert set(ranked.index[: len(rows)]) == set(rows)
+    if always_the_same_mistake:
+        rows = toy.rows("train")[:25:5].tolist()
+        noisy = revise(toy, Changes(dict.fromkeys(rows, "sea")))
+    ranked = doubtful_labels(cross_validated(noisy), noisy)
+    assert set(ranked.index[ranked.listed]) == set(rows)
+    assert not doubtful_labels(cross_validated(toy), toy).listed.any()
 
 
 @pytest.mark.parametrize("model", ["pdgcn", "texting"])

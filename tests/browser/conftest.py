@@ -41,12 +41,17 @@ def app(browser, address, request):
 
 
 @pytest.fixture
-def look(app, request):
+def look_at(request):
     """With TEXTGRAPH_SCREENSHOTS set to a folder, saves the steps of a test there."""
 
-    def save(step):
+    def save(tab, step):
         if folder := os.environ.get("TEXTGRAPH_SCREENSHOTS"):
-            app.page.wait_for_timeout(500)
-            app.page.screenshot(path=Path(folder, f"{request.node.originalname}-{step}.png"))
+            tab.page.wait_for_timeout(500)
+            tab.page.screenshot(path=Path(folder, f"{request.node.originalname}-{step}.png"))
 
     return save
+
+
+@pytest.fixture
+def look(app, look_at):
+    return lambda step: look_at(app, step)

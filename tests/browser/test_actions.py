@@ -15,8 +15,8 @@ from textgraph_core.runs.run import Run
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.jobs import JobQueue
 
-# Between the two clicks: too soon for the page to be drawn anew, and late enough.
-GAPS_MS = [0, 400]
+# Between the two clicks: before, while and after the page is drawn anew.
+GAPS_MS = [0, 80, 400]
 
 
 @pytest.fixture

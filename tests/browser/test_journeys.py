@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 from tests.support import csv_text, dataset_of, toy_rows
 from textgraph_core import Request, Workspace, train
-from textgraph_core.data.versions import correct_labels
+from textgraph_core.data.versions import Changes, revise
 from textgraph_ui.lessons.frame import LESSONS
 
 
@@ -69,7 +69,7 @@ def mislabelled(home):
     """A dataset with one wrong test label, and a run on it."""
     clean = dataset_of(toy_rows())
     row = int(clean.rows("test")[0])
-    wrong = correct_labels(clean, {row: "sky"})
+    wrong = revise(clean, Changes({row: "sky"}))
     dataset = dataset_of(
         list(zip(wrong.frame.text, wrong.frame.label, wrong.frame.split, strict=True)),
         ("text", "label", "split"),
@@ -80,13 +80,16 @@ def mislabelled(home):
     return dataset, run, row
 
 
-def test_an_analyst_finds_a_wrong_label_corrects_it_and_retrains(app, look, home, mislabelled):
+def test_a_wrong_test_label_is_corrected_on_its_graph(app, look, home, mislabelled):
     dataset, run, row = mislabelled
-    app.open(f"errors?run={run.info.id}&errors=doubtful")
-    expect(app.page.locator("[class*=st-key-case_]").first).to_contain_text(dataset.frame.text[row])
+    app.open(f"errors?run={run.info.id}&errors=doubtful&part=held-out")
+    expect(app.page.locator(".st-key-case")).to_contain_text(dataset.frame.text[row])
+    app.press("Graph")
+    app.press("Label")
     app.choose("Correct label", "farm")
-    look("doubtful")
-    app.press("Save 1 correction and retrain")
+    expect(app.text("to become farm")).to_be_visible()
+    look("corrected")
+    app.press("Save 1 change and retrain")
     expect(app.text("on the original test labels")).to_be_visible()
     look("retrained")
     again = Workspace(home).runs()[0]
@@ -152,12 +155,19 @@ def test_labelling_a_file_adding_a_label_and_growing_the_data(
 
     app.press("Grow the training set")
     app.upload(tmp_path / "new.csv")
-    app.text("Tick all").click()
-    expect(app.control("Add 3 to training and retrain")).to_be_enabled()
+    expect(app.page.locator(".st-key-case")).to_contain_text("today")
+    app.page.keyboard.press("2")  # another label than the proposed one
+    app.press("Accept all 2 left")
     look("grow")
-    app.press("Add 3 to training and retrain")
+    app.page.reload()
+    app.press("Save 3 changes and retrain")
     expect(app.page.locator(".st-key-run_card")).to_be_visible()
-    assert Workspace(home).datasets()[-1].documents == 123
+    grown = Workspace(home).dataset(Workspace(home).datasets()[-1].id).frame[120:]
+    proposed = dict(zip(texts, ["farm", "sea", "sky"], strict=True))
+    assert (
+        sum(proposed.get(text) == label for text, label in grown[["text", "label"]].to_numpy()) == 2
+    )
+    assert (len(grown), "fire" in Workspace(home).runs()[0].labels) == (6, True)
 
 
 def test_renaming_exporting_deleting_and_importing_a_run(app, look, home, toy, trained):

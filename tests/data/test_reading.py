@@ -10,7 +10,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import csv_text, dataset_of, pairs_of, read, toy_rows, zip_bytes
+from tests.support import csv_text, dataset_of, pairs_of, read, toy_rows, workbook, zip_bytes
 from textgraph_core import TextGraphError, load_dataset
 from textgraph_core.data import limits
 
@@ -29,16 +29,6 @@ CHINESE = [
 CLEAN = csv_text(ROWS)
 RECORDS = [{"text": text, "label": label} for text, label in ROWS]
 FRAME = pd.DataFrame(RECORDS)
-
-
-def workbook(**sheets):
-    buffer = io.BytesIO()
-    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
-        for name, rows in sheets.items():
-            pd.DataFrame(map(pd.Series, rows)).to_excel(
-                writer, sheet_name=name, header=False, index=False
-            )
-    return buffer.getvalue()
 
 
 def with_column(name, values):
@@ -259,16 +249,6 @@ def test_one_folder_per_label_on_disk_and_in_a_zip(tmp_path):
     assert load_dataset(tmp_path / "set").info.hash == zipped.info.hash
 
 
-def test_a_zip_made_on_chinese_windows():
-    stand_ins = {"好评与推荐": "AAAAAAAAAA", "差评与投诉": "BBBBBBBBBB"}
-    content = zip_bytes(
-        {f"{stand_ins[label]}/{n}.txt": f"评论{n}" for n, label in enumerate([*stand_ins] * 6)}
-    )
-    for label, stand_in in stand_ins.items():
-        content = content.replace(stand_in.encode(), label.encode("gbk"))
-    assert read(content, "评论.zip").label_counts() == dict.fromkeys(stand_ins, 6)
-
-
 def test_a_separate_test_file(tmp_path):
     (tmp_path / "a.csv").write_text(csv_text(ROWS[:20]), encoding="utf-8")
     (tmp_path / "b.tsv").write_text(
@@ -301,7 +281,7 @@ def test_a_separate_test_file(tmp_path):
         ("a.parquet", b"PAR1 not really", "not a readable Parquet"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-30], "cut short"),
         ("a.zip", zip_bytes({"a.csv": CLEAN})[:-30], "cut short"),
-        ("a.zip", zip_bytes({"a.csv": CLEAN, "b.csv": CLEAN}), "a.csv, b.csv"),
+        ("a.zip", zip_bytes({"a.csv": CLEAN, "b.csv": CLEAN}), "a.csv and b.csv"),
         ("a.zip", zip_bytes({"a.zip": zip_bytes({"a.csv": CLEAN})}), "inside an archive"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
@@ -405,11 +385,3 @@ def test_merged_labels_and_hidden_sheets():
             lists.write_row(first, 0, ["a", "b"])
         lists.hide()
     assert pairs_of(read(buffer.getvalue(), "book.xlsx")) == rows
-
-
-def test_one_column_for_each_label_is_not_guessed_at():
-    rows = [
-        (text, *(int(label == name) for name in ("farm", "sea", "sky"))) for text, label in ROWS
-    ]
-    with pytest.raises(TextGraphError, match="farm, sea, sky"):
-        dataset_of(rows, ("text", "farm", "sea", "sky"))

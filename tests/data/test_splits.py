@@ -74,18 +74,18 @@ def test_findings_name_their_rows():
 
 def test_edits_make_new_versions_with_the_same_split(toy):
     row = int(toy.rows("test")[0])
-    corrected = versions.correct_labels(toy, {row: "sky"})
+    corrected = versions.revise(toy, versions.Changes({row: "sky"}))
     assert (corrected.frame.label[row], corrected.frame.original[row], toy.frame.label[row]) == (
         "sky",
         "farm",
         "farm",
     )
-    assert (corrected.info.name, corrected.info.parent) == ("toy v2", toy.info.id)
+    assert (corrected.info.name, corrected.info.parent) == ("v2 · toy", toy.info.id)
     assert corrected.info.split_hash == toy.info.split_hash
     assert corrected.info.test_hash != toy.info.test_hash
 
     merged = versions.merge_labels(corrected, ["sea", "sky"], "blue")
-    assert (merged.info.name, merged.label_counts()) == ("toy v3", {"blue": 81, "farm": 39})
+    assert (merged.info.name, merged.label_counts()) == ("v3 · toy", {"blue": 81, "farm": 39})
     assert merged.info.split_hash == toy.info.split_hash
 
     excluded = versions.exclude_labels(toy, ["sea"])
@@ -96,7 +96,7 @@ def test_edits_make_new_versions_with_the_same_split(toy):
 def test_confirmed_texts_join_training_only():
     dataset = dataset_of([*toy_rows(), ("anchor and sail", "")])
     grown = versions.adopt_texts(dataset, {"anchor and sail": "sea", "a new comet": "sky"})
-    assert grown.frame.tail(2).to_numpy().tolist() == [
+    assert grown.frame.iloc[-2:, :4].to_numpy().tolist() == [
         ["anchor and sail", "sea", "train", "sea"],
         ["a new comet", "sky", "train", "sky"],
     ]

@@ -26,6 +26,13 @@ def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     return float((centre - half) / (1 + spread)), float((centre + half) / (1 + spread))
 
 
+def mcnemar(wins: int, losses: int) -> float:
+    """The exact test's p, from the documents on which only one of two runs is right."""
+    return (
+        min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
+    )
+
+
 def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
     """Runs with one test set, the most accurate first, with all that it takes to repeat each."""
     if len({run.dataset.test_hash for run in runs}) > 1:
@@ -84,11 +91,8 @@ def compare_pair(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
         )
     a, b = (_test_predictions(run, dataset) for run in (first, second))
     wins, losses = int((~a.wrong & b.wrong).sum()), int((a.wrong & ~b.wrong).sum())
-    p_value = (
-        min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
-    )
     table = a[["text", "label"]].assign(first=a.predicted, second=b.predicted)
-    return PairedComparison(table[a.predicted != b.predicted], wins, losses, p_value)
+    return PairedComparison(table[a.predicted != b.predicted], wins, losses, mcnemar(wins, losses))
 
 
 def _test_predictions(run: Run, dataset: Dataset) -> pd.DataFrame:

@@ -16,15 +16,20 @@ NEAR_DUPLICATE = 0.8
 CLOSE_CALL = 0.15
 CONFUSED_ERRORS, CONFUSED_SHARE = 3, 0.05
 
+UNKNOWN_WORDS = "Mostly unknown words"
+SHORT = "Very short"
+TWIN = "Twin with another label"
+CLOSE = "Close call"
+CONFUSED = "Often confused"
+AGREED = "All models agree"
 SIGNS = {
-    "Mostly unknown words": "Over half of its words are outside the model's vocabulary.",
-    "Very short": f"It has at most {SHORT_WORDS} words, and under half of the usual length.",
-    "Twin with another label": "A training text with another label has a cosine of "
-    f"{NEAR_DUPLICATE} or more.",
-    "Close call": f"Its own label lost by under {CLOSE_CALL:.0%}.",
-    "Often confused": f"Its two labels share {CONFUSED_ERRORS} errors or more, and at least "
+    UNKNOWN_WORDS: "Over half of its words are outside the model's vocabulary.",
+    SHORT: f"It has at most {SHORT_WORDS} words, and under half of the usual length.",
+    TWIN: f"A training text with another label has a cosine of {NEAR_DUPLICATE} or more.",
+    CLOSE: f"Its own label lost by under {CLOSE_CALL:.0%}.",
+    CONFUSED: f"Its two labels share {CONFUSED_ERRORS} errors or more, and at least "
     f"{CONFUSED_SHARE:.0%} of all errors.",
-    "All models agree": "Every model trained on this dataset gives the same other label.",
+    AGREED: "Every model trained on this dataset gives the same other label.",
 }
 
 

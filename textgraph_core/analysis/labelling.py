@@ -1,6 +1,5 @@
 """Labelling new texts with a run: whole files, the review threshold, and pseudo-labels."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,8 +17,10 @@ from textgraph_core.arrays import Floats
 from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.giving_back import WRITERS
 from textgraph_core.data.splits import copy_keys
-from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
+from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.data.versions import labelled_keys
 from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted
 from textgraph_core.models.classifier import Predictor
@@ -74,7 +75,7 @@ def predict_texts(
     texts: pd.Series,
     each_part: Callable[[Floats], object] = lambda _: None,
 ) -> pd.DataFrame:
-    """`top_two`, `calibrated`, and `readable`: whether the model knows any of the words.
+    """`top_two`, `calibrated`, `has_text`, and `readable`: whether any of the words is known.
 
     All probabilities would take gigabytes for a large file, so only `each_part` gets to see them.
     """
@@ -86,7 +87,8 @@ def predict_texts(
         probabilities = predictor.probabilities(corpus)
         parts.append(top_two(probabilities, predictor.labels).assign(readable=readable))
         each_part(probabilities)
-    return pd.concat(parts).assign(calibrated=predictor.calibrated).set_axis(texts.index)
+    table = pd.concat(parts).set_axis(texts.index)
+    return table.assign(calibrated=predictor.calibrated, has_text=texts.str.strip() != "")
 
 
 def check_threshold(threshold: float) -> None:
@@ -95,46 +97,28 @@ def check_threshold(threshold: float) -> None:
 
 
 def new_columns(predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
-    """The label, confidence, runner-up and a mark for review."""
+    """The label, confidence, runner-up and a mark for review, of each row that has a text."""
     check_threshold(threshold)
-    unsure = (predictions.confidence < threshold) | ~predictions.readable
+    rows = predictions[predictions.has_text]
+    unsure = (rows.confidence < threshold) | ~rows.readable
     columns = {
-        "predicted_label": predictions.predicted,
-        "confidence": predictions.confidence.astype(float).round(4),
-        "runner_up": predictions.runner_up,
+        "predicted_label": rows.predicted,
+        "confidence": rows.confidence.astype(float).round(4),
+        "runner_up": rows.runner_up,
         "needs_review": unsure.map({True: "yes", False: "no"}),
     }
-    return marked_uncalibrated(pd.DataFrame(columns), bool(predictions.calibrated.all()))
+    return marked_uncalibrated(pd.DataFrame(columns), bool(rows.calibrated.all()))
 
 
-def labelled_table(table: Table, predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
-    """All of `table` in order, then the `new_columns`."""
-    columns = {
-        name: table.column(name).str.replace(LABEL_SEPARATOR, ", ") for name in table.cells.columns
-    }
-    result = pd.DataFrame(columns)
-    for name, column in new_columns(predictions, threshold).items():
+def labelled_file(table: Table, added: pd.DataFrame, suffix: str) -> bytes:
+    """The user's own file with the `new_columns`, as ".csv" or ".xlsx"."""
+    original, cells = table.original, {}
+    for name, column in added.items():
         free = str(name)
-        while free in result:  # the file may have been labelled before
+        while free in original.plan.columns:  # the file may have been labelled before
             free += "_new"
-        result[free] = column
-    return _with_empty_rows(result, table)
-
-
-def _with_empty_rows(result: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """Skipped rows go back in, empty, so that the new columns line up with the old file."""
-    empty = [where for where, _, _ in table.skipped]
-    numbers = {
-        where: re.fullmatch(r"(?:line|row|record) (\d+)", where)
-        for where in [*result.index, *empty]
-    }
-    order = {where: int(match[1]) for where, match in numbers.items() if match}
-    if not empty or result.empty or len(order) < len(numbers):
-        return result
-    first, last = order[result.index[0]], order[result.index[-1]]
-    return result.reindex(
-        sorted((w for w in order if first <= order[w] <= last), key=order.__getitem__)
-    )
+        cells[free] = column
+    return WRITERS[suffix](original, cells)
 
 
 def pseudo_labels(
@@ -145,8 +129,7 @@ def pseudo_labels(
     A copy of a labelled text is never offered: it could carry a test document into training.
     """
     keys = copy_keys(texts)
-    labelled = copy_keys(dataset.frame.text[dataset.frame.label != ""])
-    texts = texts[~keys.isin(labelled) & ~keys.duplicated()].reset_index(drop=True)
+    texts = texts[~keys.isin(labelled_keys(dataset)) & ~keys.duplicated()].reset_index(drop=True)
     offers = predict_texts(predictor, texts).assign(text=texts)
     offers = offers[offers.readable].sort_values("confidence", ascending=False, kind="stable")
     turn = offers.groupby("predicted").cumcount().sort_values(kind="stable")

@@ -59,7 +59,8 @@ def add_label(run: Run, dataset: Dataset, label: str, examples: Sequence[str]) -
             f"The label {label!r} was added from {len(examples)} examples, without training.",
         ],
     }
-    return scored_run(run.info.model_copy(update=changes), extended, dataset)
+    scored = scored_run(run.info.model_copy(update=changes), extended, dataset)
+    return replace(scored, examples=run.examples | dict.fromkeys(examples, label))
 
 
 def class_centre(classifier: Classifier, texts: list[str]) -> torch.Tensor:

@@ -2,12 +2,17 @@
 
 from argparse import Namespace
 
-from textgraph_core.commands.shared import Result, dataset_from
+from textgraph_core.commands.shared import Result, dataset_from, output_path
+from textgraph_core.data.dataset_file import dataset_file
 from textgraph_core.data.health import findings
+from textgraph_core.storage import replacing
 
 
 def run(arguments: Namespace) -> Result:
     dataset = dataset_from(arguments)
+    if output := output_path(arguments):
+        with replacing(output) as scratch:
+            scratch.write_bytes(dataset_file(dataset, output.suffix.lower()))
     info, labels, found = dataset.info, dataset.label_counts(), findings(dataset)
     splits = dataset.frame.split.value_counts().to_dict()
     reasons = dataset.skipped.reason.value_counts().to_dict()

@@ -13,32 +13,30 @@ from tqdm import tqdm
 from textgraph_core.analysis.labelling import (
     DEFAULT_THRESHOLD,
     check_threshold,
-    labelled_table,
+    labelled_file,
+    new_columns,
     predict_texts,
     table_texts,
 )
 from textgraph_core.arrays import Floats
-from textgraph_core.commands.shared import Result, download_bar, reading_options
+from textgraph_core.commands.shared import Result, download_bar, output_path, reading_options
 from textgraph_core.data.formats.typed_cells import frame_table
 from textgraph_core.data.loading import stored_dataset
 from textgraph_core.data.reading import read_table
-from textgraph_core.data.spreadsheets import csv_bytes, workbook_bytes
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models.classifier import UNCALIBRATED
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import replacing
 
-WRITERS = {".csv": csv_bytes, ".xlsx": workbook_bytes}
+NO_TEXT = "The row has no text, so it gets no label."
 UNREADABLE = "The model knows none of this text's words."
 
 
 def run(arguments: Namespace) -> Result:
     if (arguments.text is None) == (arguments.data is None):
         raise TextGraphError("Give either DATA or --text.")
-    output = Path(arguments.output) if arguments.output else None
-    if output and (output.exists() or output.suffix.lower() not in WRITERS):
-        raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
+    output = output_path(arguments)
     threshold = DEFAULT_THRESHOLD if arguments.threshold is None else arguments.threshold
     check_threshold(threshold)
     predictor = Workspace().open_run(arguments.run).predictor
@@ -60,17 +58,21 @@ def run(arguments: Namespace) -> Result:
 
         predictions = predict_texts(predictor, texts, each_part)
         if output and scratch:
-            labelled = labelled_table(table, predictions, threshold)
-            scratch.write_bytes(WRITERS[output.suffix.lower()](labelled))
+            added = new_columns(predictions, threshold)
+            scratch.write_bytes(labelled_file(table, added, output.suffix.lower()))
     said = f"Wrote {len(predictions):,} rows to {output}." if output else _lines(predictions)
     return _records(predictions, predictor.labels, kept), said
 
 
 def _lines(predictions: pd.DataFrame) -> str:
-    rows = zip(predictions.predicted, predictions.confidence, predictions.readable, strict=True)
+    columns = predictions[["predicted", "confidence", "readable", "has_text"]]
     return "\n".join(
-        "\t".join([label, f"{confidence:.3f}", *([] if readable else [UNREADABLE])])
-        for label, confidence, readable in rows
+        "\t".join(
+            [label, f"{confidence:.3f}", *[UNREADABLE] * (not readable)]
+            if has_text
+            else ["", "", NO_TEXT]
+        )
+        for label, confidence, readable, has_text in columns.itertuples(index=False)
     )
 
 
@@ -79,6 +81,9 @@ def _records(
 ) -> Iterator[dict[str, object]]:
     """One at a time, as they are printed."""
     for row, probabilities in zip(predictions.itertuples(), chain(*parts), strict=True):
+        if not row.has_text:
+            yield {"label": None, "probabilities": {}, "remark": NO_TEXT}
+            continue
         yield {
             "label": row.predicted,
             "probabilities": dict(zip(labels, probabilities.tolist(), strict=True)),

@@ -4,14 +4,17 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.downloading import Progress
+from textgraph_core.data.giving_back import WRITERS
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.table import ReadOptions
+from textgraph_core.errors import TextGraphError
 from textgraph_core.models import model_class
 from textgraph_core.runs.records import Request
 
@@ -54,6 +57,13 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     if given["delimiter"] in ("tab", "\\t"):
         given["delimiter"] = "\t"
     return {name: value for name, value in given.items() if value is not None}
+
+
+def output_path(arguments: argparse.Namespace) -> Path | None:
+    output = Path(arguments.output) if arguments.output else None
+    if output and (output.exists() or output.suffix.lower() not in WRITERS):
+        raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
+    return output
 
 
 def dataset_from(arguments: argparse.Namespace) -> Dataset:

@@ -53,13 +53,13 @@ def run(arguments: Namespace) -> Result:
     workspace.check_writable()
     workspace.tidy()
     dataset = dataset_from(arguments)
-    dataset.trainable_labels()
     for note in dataset.info.notes:
         print(note, file=sys.stderr)
     if len(dataset.skipped):
         print(
             f"Skipped rows: {len(dataset.skipped):,}. `textgraph data` says why.", file=sys.stderr
         )
+    dataset.trainable_labels()
     with tqdm(unit="epoch", leave=False) as bar:
         trained = train(dataset, request, BarMonitor(bar), workspace)
     workspace.add_dataset(dataset)

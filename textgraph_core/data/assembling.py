@@ -10,10 +10,19 @@ from textgraph_core.data import column_names as names
 from textgraph_core.data import limits
 from textgraph_core.data.columns import Columns, choose_columns
 from textgraph_core.data.dataset import SKIPPED_COLUMNS, Dataset
-from textgraph_core.data.labels import single_labels, tidy_labels
+from textgraph_core.data.labels import (
+    flagged_labels,
+    label_lists,
+    named_labels,
+    single_labels,
+    tidy_labels,
+)
 from textgraph_core.data.splits import SPLIT_NAMES, complete_split
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
+from textgraph_core.data.unlabelled import likely_cause
 from textgraph_core.errors import TextGraphError
+
+MARKED = "marked as left out"
 
 
 def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> Dataset:
@@ -24,15 +33,21 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
     columns = choose_columns(cells, options)
     _check_parts(table, columns)
     texts = texts_of(table, columns.text)
-    labels = cells[columns.label] if columns.label else pd.Series("", cells.index, dtype=str)
-    labels, notes = single_labels(labels, options.several_labels)
+    left_out = pd.Series(False, cells.index)
+    if columns.split == names.OWN_SPLIT:
+        left_out = cells[names.OWN_SPLIT] == names.LEFT_OUT
+    labels, notes = _labels(table, columns, options, left_out)
 
     reason = pd.Series("", cells.index, dtype=str)
     reason[labels.isna()] = "several labels"
     reason[texts == ""] = "no text"
-    if cells.columns[-1] not in columns.text:
-        # The extra delimiter may be anywhere in the row, so its label cannot be trusted.
-        reason[list(table.overflow)] = "more cells than columns"
+    joined = table.last_column in columns.text
+    if not joined:
+        # The extra delimiter may be anywhere in the row, so its label cannot be trusted. A cell
+        # under an empty heading may be a mere note, so there the label must be a stranger too.
+        strange = labels.index[~labels.duplicated(keep=False)].intersection(table.spilled.index)
+        reason[[*table.overflow, *strange]] = "more cells than columns"
+    reason[left_out] = MARKED
     kept = reason == ""
     skipped = [
         (
@@ -46,9 +61,9 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
         raise TextGraphError(
             f"No row of {name} can be used. The first is left out for: {skipped[0][1]}."
         )
-    if table.overflow and cells.columns[-1] in columns.text:
+    if joined and len(table.spilled):
         notes.append(
-            f"{len(table.overflow):,} texts ran over into further columns and were joined again."
+            f"{len(table.spilled):,} texts ran over into further columns and were joined again."
         )
 
     labels, merged = tidy_labels(labels[kept])
@@ -64,12 +79,19 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
         notes.append(
             "The test rows have no labels, so a test split was made from the training rows."
         )
-    frame = frame.reset_index(drop=True)
-    frame["split"] = complete_split(frame)
+    if (frame.label == "").all():
+        others = [name for name in cells.columns if name not in columns.text]
+        notes += filter(None, [likely_cause(frame.text, others)])
+    frame = frame.reset_index(names="place")
+    if columns.split == names.OWN_SPLIT:  # it is complete, even where a part is empty
+        frame["split"] = frame.split.mask(frame.label == "", "unlabelled")
+    else:
+        frame["split"] = complete_split(frame)
     return Dataset.create(
         name,
         frame,
         pd.DataFrame(table.skipped + skipped, columns=SKIPPED_COLUMNS),
+        original=None if "id" in details else table.original,
         text_columns=columns.text,
         label_column=columns.label,
         notes=[
@@ -83,7 +105,9 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
 
 def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
     """Each row's text: its text columns, one per line."""
-    parts = (table.column(name).str.replace(LABEL_SEPARATOR, " ").str.strip() for name in columns)
+    parts = (
+        table.text_column(name).str.replace(LABEL_SEPARATOR, " ").str.strip() for name in columns
+    )
     texts = reduce(lambda one, other: (one + "\n" + other).str.strip(), parts)
     lengths = texts.str.len()
     if len(texts):
@@ -96,11 +120,30 @@ def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
     return texts
 
 
+def _labels(
+    table: Table, columns: Columns, options: ReadOptions, left_out: pd.Series
+) -> tuple[pd.Series, list[str]]:
+    cells = table.cells
+    if columns.label is None:
+        return pd.Series("", cells.index, dtype=str), []
+    if columns.flags:
+        labels = flagged_labels(cells[list(columns.flags)]).mask(left_out, "")
+    elif columns.label == names.OWN_LABEL:
+        labels = cells[columns.label].mask(left_out, "")
+    else:
+        labels = label_lists(cells[columns.label].mask(left_out, ""))
+    named: list[str] = []
+    if label_names := table.label_names.get(columns.label) or table.label_names.get(""):
+        labels, named = named_labels(labels, label_names)
+    labels, notes = single_labels(labels, options)
+    return labels.rename(columns.label), named + notes
+
+
 def _check_parts(table: Table, columns: Columns) -> None:
     """Every file must have the text columns. It may lack the label, but not call it otherwise."""
     shared = set.intersection(*map(set, table.parts.values())) if table.parts else set()
     for part, own in table.parts.items():
-        has_label = columns.label is None or columns.label in own
+        has_label = columns.label is None or set(columns.flags or [columns.label]) <= set(own)
         renamed = not has_label and any(
             not names.holds_one_of(name, names.ID) for name in set(own) - shared
         )
@@ -115,7 +158,7 @@ def _given_split(table: Table, labels: pd.Series, columns: Columns, notes: list[
     """By each row's file or folder, and within the training part by the split column."""
     split = (
         pd.Series("train", labels.index, dtype=str)
-        if table.splits is None
+        if table.splits is None or columns.split == names.OWN_SPLIT
         else table.splits[labels.index]
     )
     if columns.split is not None:
@@ -124,7 +167,7 @@ def _given_split(table: Table, labels: pd.Series, columns: Columns, notes: list[
             .str.strip()
             .str.lower()
         )
-        named = written.map(SPLIT_NAMES)
+        named = written.map(SPLIT_NAMES | {"unlabelled": "train"})  # labelled since its download
         if len(unclear := written[named.isna() & (written != "")]):
             raise TextGraphError(
                 f"The split column {columns.split!r} says {unclear.iloc[0]!r} at "

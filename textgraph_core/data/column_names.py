@@ -32,6 +32,12 @@ PERHAPS_LABEL = _names("answer type tag tags genre rating stars score 类型 类
 GUESS = _names("predicted prediction pred confidence 预测")
 SPLIT = _names("split set subset partition fold 划分 数据集")
 ID = _names("id index idx no nr row uid uuid key hash url date time 编号 序号 日期")
+# The columns that a dataset's own download adds. They are read before any other.
+OWN_TEXT, OWN_LABEL = "textgraph_text", "textgraph_label"
+OWN_SPLIT, OWN_CHANGE = "textgraph_split", "textgraph_change"
+OWN = (OWN_TEXT, OWN_LABEL, OWN_SPLIT, OWN_CHANGE)
+ONLY_OURS = (OWN_SPLIT, "runner_up")  # a CSV with one of these was written here
+LEFT_OUT = "left out"  # as a split
 KNOWN = TEXT | TITLE | LABEL | CATEGORY | PERHAPS_LABEL | SPLIT | ID
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textgraph_core.data import column_names as names
+from textgraph_core.data.labels import SET, UNSET
 from textgraph_core.data.splits import SPLIT_NAMES
 from textgraph_core.data.table import LABEL_SEPARATOR, AmbiguousError, ReadOptions
 from textgraph_core.errors import TextGraphError
@@ -13,6 +14,8 @@ from textgraph_core.text.tokens import written_forms
 
 SAMPLE_ROWS = 300
 MAX_LABEL_LENGTH = 60
+ONE_HOT = " + "
+ALMOST_EMPTY = 0.25  # of the cells that a column beside it fills
 EXACT_NAME = 3  # of `_sureness`
 _NOT_PROSE = (
     r"[-+\d\s.,:/TZ%]+|\w+://\S+|\S+@\S+|[!-~]*[/_\\.\d][!-~]*"  # numbers, dates, ids, paths
@@ -22,8 +25,9 @@ _NOT_PROSE = (
 @dataclass(frozen=True)
 class Columns:
     text: list[str]
-    label: str | None
+    label: str | None  # one column, or one-hot columns with ONE_HOT between their names
     split: str | None
+    flags: tuple[str, ...] = ()  # those one-hot columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,27 +60,53 @@ class _Profile:
         """Whether it has few enough different values to be labels."""
         return 1 < self.distinct <= 0.7 * len(self.values) and self.length <= MAX_LABEL_LENGTH
 
+    @property
+    def is_flag(self) -> bool:
+        return self.distinct <= 3 and bool(self.values.str.lower().isin((*SET, *UNSET)).all())
+
 
 def choose_columns(cells: pd.DataFrame, options: ReadOptions, *, labelled: bool = True) -> Columns:
     """The user's choices, and proposals for the rest. Without `labelled`, no label is sought."""
-    text = [_named(cells, name) for name in options.text_columns or []]
-    label = _named(cells, options.label_column) if options.label_column else None
-    split = _named(cells, options.split_column) if options.split_column else None
-    if label in text:
-        raise TextGraphError(f"The column {label!r} cannot be both the text and the label.")
-    free = [
-        _Profile.of(name, cells[name])
-        for name in cells.columns
-        if name not in (*text, label, split)
-    ]
+    own = {name: name if name in cells else None for name in names.OWN}
+    wanted_text = options.text_columns or filter(None, [own[names.OWN_TEXT]])
+    wanted_label = own[names.OWN_LABEL] if options.label_column is None else options.label_column
+    wanted_split = own[names.OWN_SPLIT] if options.split_column is None else options.split_column
+    text = [_named(cells, name) for name in wanted_text]
+    labels = _label_columns(cells, wanted_label) if wanted_label else []
+    split = _named(cells, wanted_split) if wanted_split else None
+    if both := set(labels).intersection(text):
+        raise TextGraphError(f"The column {both.pop()!r} cannot be both the text and the label.")
+    taken = {*text, *labels, split, *names.OWN}
+    free = [_Profile.of(name, cells[name]) for name in cells.columns if name not in taken]
     free = [column for column in free if column.distinct]
-    if options.split_column is None:
-        split = next((column.name for column in free if _is_split(column)), None)
-    free = [column for column in free if column.name != split]
+    found_split = next((column.name for column in free if _is_split(column)), None)
+    split = found_split if wanted_split is None else split
+    if wanted_split != "":  # beside our own split, the file's is still not a label
+        free = [column for column in free if column.name != found_split]
     text = text or _text_columns(free, cells)
-    if options.label_column is None and labelled:
-        label = _label_column([column for column in free if column.name not in text])
-    return Columns(text, label, split)
+    if wanted_label is None and labelled:
+        free = [column for column in free if column.name not in text]
+        proposed = _one_hot(free, cells) or _label_column(free)
+        labels = _label_columns(cells, proposed) if proposed else []
+    return Columns(text, ONE_HOT.join(labels) or None, split, tuple(labels * (len(labels) > 1)))
+
+
+def _label_columns(cells: pd.DataFrame, wanted: str) -> list[str]:
+    """One column, or several with a plus between them."""
+    if wanted in cells or "+" not in wanted:
+        return [_named(cells, wanted)]
+    return [
+        _named(cells, name.strip()) for name in wanted.split(ONE_HOT if ONE_HOT in wanted else "+")
+    ]
+
+
+def _one_hot(columns: list[_Profile], cells: pd.DataFrame) -> str | None:
+    """Columns of yes and no, of which each row has one, where no other is named as the label."""
+    flags = [column.name for column in columns if column.is_flag]
+    if len(flags) < 2 or any(_sureness(c) for c in columns if not c.is_flag):
+        return None
+    hot = cells[flags].apply(lambda column: column.str.strip().str.lower().isin(SET)).sum(axis=1)
+    return ONE_HOT.join(flags) if (hot == 1).mean() >= 0.9 else None
 
 
 def _named(cells: pd.DataFrame, wanted: str) -> str:
@@ -112,6 +142,7 @@ def _text_columns(columns: list[_Profile], cells: pd.DataFrame) -> list[str]:
         raise AmbiguousError("No column looks like text.", "text_columns", list(cells.columns))
     longest = max(prose or named, key=lambda column: column.length * column.filled)
     wordy = [c for c in prose if c is longest or (c.words >= 4 and c.distinct > len(c.values) / 2)]
+    wordy = [column for column in wordy if column.filled >= longest.filled / 2]
     # A mostly empty "comment" is somebody's notes, and so is any beside a column called "text".
     named = [c for c in named if c is longest or (not c.repeats and c.filled >= longest.filled / 2)]
     named = [column for column in named if column.name.lower() == "text"] or named
@@ -161,6 +192,12 @@ def _label_column(columns: list[_Profile]) -> str | None:
             c for c in columns if c.length <= MAX_LABEL_LENGTH and c.prose and len(columns) == 1
         ]
         return next((column.name for column in [*filter(is_named, columns), *lone]), None)
+    candidates = [
+        c for c in candidates if not names.holds_one_of(c.name, names.GUESS)
+    ] or candidates
+    fullest = max(candidates, key=lambda column: (round(column.filled, 1), _sureness(column)))
+    sparse = [column for column in candidates if column.filled < ALMOST_EMPTY * fullest.filled]
+    candidates = [column for column in candidates if column not in sparse]
     best = max(candidates, key=_sureness)
     twins = [column for column in candidates if _same_grouping(column, best)]
     rivals = [c for c in candidates if _sureness(c) == _sureness(best) and c not in twins]
@@ -168,10 +205,17 @@ def _label_column(columns: list[_Profile]) -> str | None:
     rivals += [
         c for c in columns if _sureness(c) >= EXACT_NAME and c.distinct == 1 and not is_named(best)
     ]
+    # An almost empty column is never proposed. But if its name is the better one, it is offered.
+    rivals += [column for column in sparse if _sureness(column) > _sureness(best)]
     if rivals:
         choices = [column.name for column in (best, *rivals)]
+        flags = [column.name for column in columns if column.is_flag]
+        together = [ONE_HOT.join(flags)] * (len(flags) > 1)
         raise AmbiguousError(
-            f"Several columns could be the label: {', '.join(choices)}.", "label_column", choices
+            f"Several columns could be the label: {', '.join(choices)}."
+            + " Or the columns of yes and no are one label each." * len(together),
+            "label_column",
+            choices + together,
         )
     # Of two columns that say the same, names read better than numbers.
     worded = [

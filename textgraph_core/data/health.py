@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
+from textgraph_core.figures import listed
 from textgraph_core.text.tokens import has_words
 
 RARE_BELOW = 5
 IMBALANCE = 10
+LEAKED = "Held-out texts that are also in training"
+CONFLICTING, DUPLICATES = "Conflicting labels", "Duplicates"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Finding:
     title: str
     detail: str
     rows: Ints
+
+    @property
+    def is_about_copies(self) -> bool:
+        return self.title in (LEAKED, CONFLICTING, DUPLICATES)
 
 
 def findings(dataset: Dataset) -> list[Finding]:
@@ -33,24 +39,24 @@ def findings(dataset: Dataset) -> list[Finding]:
     largest, smallest = counts.index[0], counts.index[-1]
     checks = [
         (
-            "Held-out texts that are also in training",
+            LEAKED,
             "The file's own split does this. A model may remember these test or validation "
             "texts, which flatters its score.",
             ~train & keys.isin(keys[train]),
         ),
         (
-            "Conflicting labels",
+            CONFLICTING,
             "The same text has different labels, so no model can get all of them right.",
             labels.groupby(keys).transform("nunique") > 1,
         ),
         (
             "Labels that training never sees",
-            f"These can never be predicted, and count as errors: {_listed(untrained)}.",
+            f"These can never be predicted, and count as errors: {listed(list(untrained), 8)}.",
             labels.isin(untrained),
         ),
         (
             "Very rare labels",
-            f"Under {RARE_BELOW} documents is too few to learn or to score: {_listed(rare)}.",
+            f"Under {RARE_BELOW} documents is too few to learn or score: {listed(list(rare), 8)}.",
             labels.isin(rare),
         ),
         (
@@ -60,7 +66,7 @@ def findings(dataset: Dataset) -> list[Finding]:
             (labels == smallest) & (counts.iloc[0] >= IMBALANCE * counts.iloc[-1]),
         ),
         (
-            "Duplicates",
+            DUPLICATES,
             "Copies count several times. A split made here keeps all copies of a text on one side.",
             keys.duplicated(keep=False),
         ),
@@ -75,7 +81,3 @@ def findings(dataset: Dataset) -> list[Finding]:
         for title, detail, flags in checks
         if flags.any()
     ]
-
-
-def _listed(labels: pd.Index) -> str:
-    return ", ".join(labels[:8]) + (f" and {len(labels) - 8} more" if len(labels) > 8 else "")

@@ -1,5 +1,8 @@
 """From a file, folder or upload of any supported format to a Table."""
 
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
@@ -7,19 +10,37 @@ from textgraph_core.data import limits
 from textgraph_core.data.formats import archives
 from textgraph_core.data.formats.decoding import decode
 from textgraph_core.data.formats.delimited import read_delimited
-from textgraph_core.data.formats.fasttext import is_fasttext, read_fasttext
 from textgraph_core.data.formats.json_records import read_json
-from textgraph_core.data.formats.label_folders import label_places, read_label_folders
 from textgraph_core.data.formats.typed_cells import read_parquet
 from textgraph_core.data.formats.workbooks import read_workbook
+from textgraph_core.data.layouts import (
+    class_names,
+    fasttext,
+    foreign,
+    label_files,
+    label_folders,
+    marked_lines,
+    parallel_files,
+    split_tables,
+    textgcn,
+    trec,
+)
+from textgraph_core.data.layouts.folder import (
+    JSON,
+    TABLES,
+    WORKBOOKS,
+    Folder,
+    any_split,
+    ask_if_copies,
+)
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import ReadOptions, Source, Table, Upload, stack
 from textgraph_core.errors import TextGraphError
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
-JSON = (".json", ".jsonl", ".ndjson")
-TABLES = (".csv", ".tsv", ".parquet", ".gz", *WORKBOOKS, *JSON)
-ABOUT = ("readme", "licen")  # how files about the data start
+# The first layout that recognises the input reads it. The rest is CSV, or tables named by split.
+LINE_LAYOUTS = (foreign.read, fasttext.read, trec.read, textgcn.refuse_alone, marked_lines.read)
+FOLDER_LAYOUTS = (textgcn.read, label_folders.read, parallel_files.read, label_files.read)
+COMPARED_FILES = 5
 AS_FOUND = ReadOptions()
 
 
@@ -60,68 +81,87 @@ def _read_bytes(content: bytes, name: str, options: ReadOptions, *, nested: bool
     if suffix in (".zip", ".tar") or content.startswith(b"PK\x03\x04"):
         if nested:
             raise TextGraphError(f"{name} is an archive inside an archive. Unpack it first.")
-        unpack = archives.tar_files if suffix == ".tar" else archives.zip_files
-        files = unpack(content, name)
-        if PurePosixPath("xl/workbook.xml") in files:
+        files = (
+            archives.tar_files(content, name)
+            if suffix == ".tar"
+            else archives.zip_files(content, name, options.encoding)
+        )
+        if {"xl/workbook.xml", "content.xml"}.intersection(map(str, files)):
             return _described(read_workbook(content, name, options), "workbook")
         return _read_files(files, name, options)
 
     text, encoding = decode(content, name, options.encoding)
     if suffix in JSON or text[:100].lstrip().startswith(('{"', '[{"')):
-        table = _described(read_json(text, name), "JSON")
-    elif suffix != ".csv" and is_fasttext(text):
-        table = _described(read_fasttext(text), "fastText")
+        table = _described(read_json(text, name, options), "JSON")
     else:
-        table = _described(
-            read_delimited(text, options, is_table=suffix in TABLES), "delimited text"
-        )
+        table = _read_lines(text, suffix, options)
     table.found["encoding"] = "ASCII" if text.isascii() and len(text) == len(content) else encoding
     return table
 
 
+def _read_lines(text: str, suffix: str, options: ReadOptions) -> Table:
+    # A file that calls itself CSV is taken at its word, unless the user names a delimiter.
+    layouts = LINE_LAYOUTS if suffix != ".csv" else [marked_lines.read] * bool(options.delimiter)
+    for layout in layouts:
+        if table := layout(text, options):
+            return table
+    return _described(read_delimited(text, options, is_table=suffix in TABLES), "delimited text")
+
+
 def _read_files(files: archives.Files, name: str, options: ReadOptions) -> Table:
-    """A folder or archive: one folder per label, one table, or tables named after their splits."""
     if not files:
         raise TextGraphError(f"{name} holds no files.")
-    data = [path for path in files if not path.stem.lower().startswith(ABOUT)] or list(files)
-    levels = zip(*(path.parent.parts for path in data), strict=False)
-    shared = PurePosixPath(
-        *(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
-    )
-    files = {
-        path.relative_to(shared) if shared in path.parents else PurePosixPath(path.name): content
-        for path, content in files.items()
-    }
-    documents = [path for path in label_places(files) if path.suffix.lower() not in TABLES]
-    labels = {path.parent for path in documents}
-    if len(labels) > 1 and 2 * len(documents) > len(files):
-        return _described(read_label_folders(files, options), "one folder per label")
-
-    tables = _tables_among(files)
-    splits = {str(path): split for path in tables if (split := split_in_name(str(path)))}
-    if len(tables) > 1 and len(splits) < len(tables):
-        listed = ", ".join(map(str, tables[:6])) + (", ..." if tables[6:] else "")
-        raise TextGraphError(
-            f"{name} holds several files ({listed}), and it is unclear which to read. Give one "
-            "file, files named train and test, or one folder per label."
-        )
-    parts = {
-        str(path): _read_bytes(files[path], str(path), options, nested=True) for path in tables
-    }
-    table = stack(parts, splits)
-    if left_out := [str(path) for path in sorted(files) if path not in tables]:
-        table.found["files not read"] = ", ".join(left_out)
+    folder = _unwrapped(Folder(name, files, options, partial(_read_bytes, nested=True)))
+    names_file, names = class_names.find(folder) or (None, [])
+    files = {path: data for path, data in folder.files.items() if path != names_file}
+    if options.part:
+        files = {path: files[path] for path in _paths_in(options.part, list(files), name)}
+    folder = _unwrapped(replace(folder, files=files))
+    ask_if_copies(name, _first_lines_by_folder(folder))
+    found = (layout(folder) for layout in FOLDER_LAYOUTS)
+    table = next(filter(None, found), None) or split_tables.read(folder)
+    if names:
+        table.label_names.setdefault("", names)
     return table
 
 
-def _tables_among(files: archives.Files) -> list[PurePosixPath]:
-    """The files of data, training first, without a read-me or a list of class names beside them."""
-    paths = sorted(files, key=lambda path: (split_in_name(str(path)) != "train", path))
-    paths = [path for path in paths if not path.stem.lower().startswith(ABOUT)] or paths
-    named = [path for path in paths if split_in_name(str(path))]
-    if len(named) > 1:
-        return named
-    return [path for path in paths if path.suffix.lower() in TABLES] or paths
+def _paths_in(part: str, paths: list[PurePosixPath], name: str) -> list[PurePosixPath]:
+    """`part` is a file, a folder or a pattern. A star that can stand for a split's name does."""
+    exact = [
+        p for p in paths if PurePosixPath(part) in (p, *p.parents) or any_split(str(p)) == part
+    ]
+    if chosen := exact or [path for path in paths if path.match(part)]:
+        return chosen
+    raise TextGraphError(f"{name} holds no file or folder {part!r}.")
+
+
+def _unwrapped(folder: Folder) -> Folder:
+    """Without the folders that all of the data lies in."""
+    levels = zip(*(path.parent.parts for path in folder.paths), strict=False)
+    shared = PurePosixPath(*(names[0] for names in takewhile(lambda n: len(set(n)) == 1, levels)))
+    files = {
+        path.relative_to(shared) if shared in path.parents else PurePosixPath(path.name): content
+        for path, content in folder.files.items()
+    }
+    return replace(folder, files=files)
+
+
+def _first_lines_by_folder(folder: Folder) -> dict[str, list[str]]:
+    """From the first files of each top folder, where two of those have files of the same names."""
+    inside: defaultdict[str, list[PurePosixPath]] = defaultdict(list)
+    for path in folder.paths:
+        if len(path.parts) > 1 and not split_in_name(path.parts[0]):
+            inside[path.parts[0]].append(path)
+    names = [tuple(path.parts[1:] for path in paths[:COMPARED_FILES]) for paths in inside.values()]
+    return {
+        top: [
+            line
+            for path in paths[:COMPARED_FILES]
+            for line in folder.files[path][:20_000].decode(errors="replace").splitlines()[:50]
+        ]
+        for (top, paths), own in zip(inside.items(), names, strict=True)
+        if names.count(own) > 1
+    }
 
 
 def _described(table: Table, kind: str) -> Table:

@@ -34,3 +34,22 @@ class DatasetInfo(DatasetReference):
     notes: list[str] = []  # what was found, and done, while reading or editing
     parent: Id | None = None  # the dataset that this is a new version of
     version: int = 1
+    first: Id | None = None  # the dataset that its versions began with
+
+    @property
+    def family(self) -> str:
+        return self.first or self.id
+
+    @property
+    def base_name(self) -> str:
+        number = self.version
+        return self.name.removeprefix(f"v{number} · ").removesuffix(f" v{number}" * (number > 1))
+
+    @property
+    def change(self) -> str:
+        """What made this version."""
+        return self.notes[-1] if self.version > 1 and self.notes else ""
+
+    def renumber(self, version: int) -> None:
+        """The number comes first, where no long name can hide it."""
+        self.name, self.version = f"v{version} · {self.base_name}", version

@@ -80,17 +80,36 @@ class DatasetStore:
     def datasets(self) -> list[DatasetInfo]:
         return sorted(self.readable("dataset", read_dataset_info), key=lambda info: info.created)
 
+    def versions(self, info: DatasetInfo) -> list[DatasetInfo]:
+        """All stored datasets that descend from the same one as `info`, oldest first."""
+        stored = {other.id: other for other in self.datasets()}
+
+        def root(one: DatasetInfo) -> str:
+            older = stored.get(one.first or one.parent or "")
+            is_older = older and older.version < one.version
+            return root(older) if older and is_older else one.first or one.parent or one.id
+
+        return [other for other in stored.values() if root(other) == root(info)]
+
     def dataset(self, dataset_id: str) -> Dataset:
         return Dataset.load(self.find("dataset", dataset_id))
 
     def add_dataset(self, dataset: Dataset) -> None:
-        """Ids follow from the contents, so adding a dataset twice keeps one copy."""
-        folder = self.folder("dataset", dataset.info.id)
-        if self.has("dataset", dataset.info.id):
+        """Ids follow from the contents, so adding a dataset twice keeps one copy.
+
+        A version gets the next number that its family has free, or the one that it has here.
+        """
+        info, folder = dataset.info, self.folder("dataset", dataset.info.id)
+        if self.has("dataset", info.id):
             with suppress(DamagedError):
-                self.dataset(dataset.info.id)
+                stored = self.dataset(info.id).info
+                if info.parent:
+                    info.name, info.version = stored.name, stored.version
                 return
             remove_folder(folder)
+        if info.parent:
+            taken = [other.version for other in self.versions(info)]
+            info.renumber(max(info.version, 1 + max(taken, default=0)))
         try:
             dataset.save(folder)
         except OSError:

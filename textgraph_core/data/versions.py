@@ -1,25 +1,72 @@
 """Edits. Each makes a new version of a dataset, in which every document keeps its split."""
 
-import re
+import hashlib
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.dataset import COLUMNS, Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import counted, listed
 
 
-def correct_labels(dataset: Dataset, corrections: Mapping[int, str]) -> Dataset:
-    """`corrections` gives new labels by row. The original labels are kept beside them."""
+@dataclass(frozen=True)
+class Changes:
+    labels: Mapping[int, str] = field(default_factory=dict)  # by row; an unlabelled one joins train
+    dropped: Mapping[int, str] = field(default_factory=dict)  # by row, with the reason
+    added: Mapping[str, str] = field(default_factory=dict)  # training texts, with their labels
+
+    def __len__(self) -> int:
+        return len({*self.labels, *self.dropped}) + len(self.added)
+
+
+def revise(dataset: Dataset, changes: Changes) -> Dataset:
+    """A corrected document keeps its original label beside the new one."""
     frame = dataset.frame.copy()
-    changed = {row: label for row, label in corrections.items() if frame.label[row] != label}
-    if not changed:
-        raise TextGraphError("No label was changed.")
-    if "" in changed.values() or (frame.label[list(changed)] == "").any():
-        raise TextGraphError("A correction replaces one label by another. Neither can be empty.")
-    frame.loc[list(changed), "label"] = list(changed.values())
-    return _next_version(dataset, frame, f"Labels corrected: {len(changed):,}.")
+    labels = pd.Series(changes.labels, dtype=str).drop(list(changes.dropped), errors="ignore")
+    labels = labels[labels != frame.label[labels.index]]
+    if "" in {*labels, *changes.added.values()}:
+        raise TextGraphError("A label cannot be empty.")
+    confirmed = labels[frame.label[labels.index] == ""]
+    new_texts = pd.Series([*frame.text[confirmed.index], *changes.added], dtype=str)
+    if len(new_texts) and copy_keys(new_texts).isin(labelled_keys(dataset)).any():
+        raise TextGraphError("One of these texts has a label in the dataset already.")
+    frame.loc[labels.index, "label"] = labels
+    frame.loc[confirmed.index, "original"] = confirmed
+    frame.loc[confirmed.index, "split"] = "train"
+    added = [
+        (text, label, "train", label, label, place_of_added(text))
+        for text, label in changes.added.items()
+    ]
+    counts = {
+        "{} corrected": (len(labels) - len(confirmed), "label"),
+        "{} added to training": (len(confirmed) + len(added), "text"),
+        "{} dropped": (len(changes.dropped), "row"),
+    }
+    done = [what.format(counted(*count)) for what, count in counts.items() if count[0]]
+    if not done:
+        raise TextGraphError("Nothing was changed.")
+    frame = pd.concat([frame, pd.DataFrame(added, columns=COLUMNS)], ignore_index=True)
+    return _next_version(dataset, frame, f"{listed(done)}.", changes.dropped)
+
+
+def adopt_texts(dataset: Dataset, confirmed: Mapping[str, str]) -> Dataset:
+    """Put texts into the training split, with the labels that a person confirmed for them."""
+    frame = dataset.frame
+    waiting = frame.text[(frame.label == "") & frame.text.isin(list(confirmed))]
+    labels, own = dict(zip(waiting.index, waiting.map(confirmed), strict=True)), set(waiting)
+    added = {text: label for text, label in confirmed.items() if text not in own}
+    return revise(dataset, Changes(labels, added=added))
+
+
+def labelled_keys(dataset: Dataset) -> pd.Series:
+    return copy_keys(dataset.frame.text[dataset.frame.label != ""])
+
+
+def place_of_added(text: str) -> str:
+    return f"added {hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
 def merge_labels(dataset: Dataset, labels: Collection[str], into: str) -> Dataset:
@@ -35,48 +82,33 @@ def exclude_labels(dataset: Dataset, labels: Collection[str]) -> Dataset:
     out = dataset.frame.label.isin(list(labels))
     if not out.any() or out.all():
         raise TextGraphError("Choose some of the labels to exclude, but not all of them.")
-    rows = dataset.frame[out]
-    skipped = pd.DataFrame(
-        {
-            "where": [f"document {row} of version {dataset.info.version}" for row in rows.index],
-            "reason": "its label was excluded",
-            "content": rows.label + " | " + rows.text,
-        }
-    )
-    return _next_version(dataset, dataset.frame[~out], f"Excluded: {', '.join(labels)}.", skipped)
-
-
-def adopt_texts(dataset: Dataset, confirmed: Mapping[str, str]) -> Dataset:
-    """Put texts into the training split, with the labels that a person confirmed for them."""
-    if not confirmed:
-        raise TextGraphError("Tick the predictions that you agree with first.")
-    frame = dataset.frame.copy()
-    labelled = frame.label != ""
-    added = pd.DataFrame(
-        {"text": list(confirmed), "label": list(confirmed.values()), "split": "train"}
-    )
-    if copy_keys(added.text).isin(copy_keys(frame.text[labelled])).any():
-        raise TextGraphError("One of these texts has a label in the dataset already.")
-    waiting = ~labelled & frame.text.isin(list(confirmed))
-    frame.loc[waiting, "label"] = frame.loc[waiting, "original"] = frame.text[waiting].map(
-        confirmed
-    )
-    frame.loc[waiting, "split"] = "train"
-    added = added[~added.text.isin(frame.text[waiting])].assign(original=lambda rows: rows.label)
-    note = f"Predicted labels confirmed and added to training: {len(confirmed):,}."
-    return _next_version(dataset, pd.concat([frame, added]), note)
+    dropped = dict.fromkeys(out.index[out], "its label was excluded")
+    return _next_version(dataset, dataset.frame, f"Excluded: {', '.join(labels)}.", dropped)
 
 
 def _next_version(
-    dataset: Dataset, frame: pd.DataFrame, note: str, skipped: pd.DataFrame | None = None
+    dataset: Dataset, frame: pd.DataFrame, note: str, dropped: Mapping[int, str] | None = None
 ) -> Dataset:
-    info = dataset.info
-    return Dataset.create(
-        f"{re.sub(rf' v{info.version}$', '', info.name)} v{info.version + 1}",
-        frame,
+    info, dropped = dataset.info, dropped or {}
+    rows = frame.loc[list(dropped)]
+    if len(rows) == len(frame):
+        raise TextGraphError("That would leave no document.")
+    skipped = pd.DataFrame(
+        {
+            "where": rows.place,
+            "reason": list(dropped.values()),
+            "content": rows.label + " | " + rows.text,
+        }
+    )
+    version = Dataset.create(
+        info.base_name,
+        frame.drop(rows.index),
         pd.concat([dataset.skipped, skipped]),
+        dataset.as_table(),
         **info.model_dump(include={"credit", "text_columns", "label_column"}),
         notes=[*info.notes, note],
         parent=info.id,
-        version=info.version + 1,
+        first=info.family,
     )
+    version.info.renumber(info.version + 1)
+    return version

@@ -9,7 +9,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.formats.archives import zip_files
 from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import new_id
-from textgraph_core.runs.run import Run, read_info
+from textgraph_core.runs.run import EXAMPLES, Run, read_info
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import scratch_in
 
@@ -29,7 +29,7 @@ def export_run(workspace: Workspace, run_id: str, *, with_documents: bool = Fals
         for name, folder in folders.items():
             for path in sorted(folder.rglob("*")):
                 inner = f"{name}/{path.relative_to(folder).as_posix()}"
-                if _ALLOWED.fullmatch(inner):
+                if _ALLOWED.fullmatch(inner) and (with_documents or path.name != EXAMPLES):
                     archive.write(path, inner)
     return buffer.getvalue()
 

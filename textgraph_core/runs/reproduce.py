@@ -3,7 +3,13 @@
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
+import pandas as pd
+
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.splits import copy_keys
+from textgraph_core.data.versions import Changes
 from textgraph_core.models import model_class
 from textgraph_core.runs.records import Request, RunInfo, Value
 from textgraph_core.runs.run import Run
@@ -19,6 +25,19 @@ def request_of(run: Run) -> Request:
     if "members" in settings:  # reused runs belong to the old version, so their models train anew
         settings["members"] = ",".join(member.name for member in run.predictor.members)
     return Request(model=run.info.model, settings=settings, seed=run.info.seed)
+
+
+def with_examples(changes: Changes, run: Run, dataset: Dataset) -> Changes:
+    """With the examples of the run's added labels as training texts, so that those are learned."""
+    if not run.examples:
+        return changes
+    # An example may be a document already. Then it is that document which changes its label.
+    keys = copy_keys(pd.Series(list(run.examples)))
+    by_key, own = dict(zip(keys, run.examples.values(), strict=True)), copy_keys(dataset.frame.text)
+    found = own[dataset.frame.split != "test"].map(by_key).dropna()
+    labels = dict(zip(found.index, found, strict=True))
+    added = {text: run.examples[text] for text in pd.Series(list(run.examples))[~keys.isin(own)]}
+    return replace(changes, labels={**labels, **changes.labels}, added={**added, **changes.added})
 
 
 def command_line(run: RunInfo) -> str:

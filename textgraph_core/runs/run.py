@@ -1,7 +1,7 @@
 """A trained run, and its folder."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +14,8 @@ from textgraph_core.runs.records import FORMAT, RunInfo
 from textgraph_core.runs.weights import load_classifier, save_classifier
 from textgraph_core.storage import read_record, replacing, visible_folders, write_record
 
+EXAMPLES = "examples.parquet"
+
 
 @dataclass(eq=False)
 class Run:
@@ -21,6 +23,9 @@ class Run:
     predictor: Predictor
     # Held-out probabilities: one column for each label, indexed by the dataset's row. No text.
     probabilities: pd.DataFrame
+    # The texts that labels were added from, with those labels. They are documents, so an export
+    # may leave them out, and no checksum covers them.
+    examples: dict[str, str] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
         if folder.exists():
@@ -38,6 +43,9 @@ class Run:
                 for path in files
             }
             self.info.size = sum(path.stat().st_size for path in files)
+            if self.examples:
+                table = pd.DataFrame(self.examples.items(), columns=["text", "label"])
+                table.to_parquet(scratch / EXAMPLES, write_page_checksum=True)
             write_record(scratch / "run.json", self.info)
 
     @staticmethod
@@ -51,7 +59,11 @@ class Run:
             model_class(info.model).Settings.create(info.settings)
             members = [load_classifier(member) for member in visible_folders(folder)]
             predictor = members[0] if len(members) == 1 else Ensemble(members)
-            return Run(info, predictor, read_probabilities(folder))
+            examples = {}
+            if EXAMPLES in present:
+                table = pd.read_parquet(folder / EXAMPLES, page_checksum_verification=True)
+                examples = dict(zip(table.text, table.label, strict=True))
+            return Run(info, predictor, read_probabilities(folder), examples)
         except (ValueError, LookupError, OSError, AssertionError) as error:
             raise DamagedError("run", folder.name, "its files do not fit together") from error
 

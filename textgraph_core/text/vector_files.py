@@ -38,7 +38,7 @@ def _rows(path: Path, name: str, is_wanted: Callable[[str], bool]) -> Iterator[t
     opener = gzip.open if name.endswith(".gz") else open
     with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, start=1):
-            form, _, numbers = line.rstrip().partition(" ")
+            form, _, numbers = line.rstrip().replace("\t", " ").partition(" ")
             word = normalise(form)
             is_header = number == 1 and form.isdigit() and numbers.isdigit()
             if is_header or not word or (number > SPARE_WORDS and not is_wanted(word)):

@@ -12,6 +12,7 @@ from textgraph_core.data.health import Finding, findings
 from textgraph_core.text.tokens import written_forms
 from textgraph_ui import charts, plain, state, store, tables, widgets
 from textgraph_ui.colours import ACCENT, label_colours
+from textgraph_ui.selection import Selection
 from textgraph_ui.views import dataset_actions
 
 CHART_LABELS = 10
@@ -19,7 +20,8 @@ LENGTH_SAMPLE = 1000
 SKIPPED = "Skipped rows"
 
 
-def show(dataset: Dataset) -> None:
+def show(selection: Selection) -> None:
+    dataset = selection.dataset
     with widgets.row():
         plain.text(summary(dataset))
         dataset_actions.show(dataset)
@@ -144,7 +146,10 @@ def _documents(dataset: Dataset) -> None:
         return
     frame = dataset.frame
     if chosen:
-        plain.caption(found[chosen].detail)
+        with widgets.row(wrap=False):
+            plain.caption(found[chosen].detail)
+            if found[chosen].is_about_copies:
+                st.button("Remove or review", on_click=lambda: state.put(data="duplicates"))
         frame = frame.loc[found[chosen].rows]
     else:
         counts = dataset.label_counts()

@@ -7,15 +7,16 @@ import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.dataset_file import dataset_file
 from textgraph_core.data.records import DatasetInfo
 from textgraph_core.data.samples import ENGLISH
-from textgraph_core.data.spreadsheets import csv_bytes
-from textgraph_core.data.versions import exclude_labels, merge_labels
+from textgraph_core.data.versions import exclude_labels, merge_labels, revise
 from textgraph_core.figures import counted, listed
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import Job
 from textgraph_ui import actions, state, store, widgets
 from textgraph_ui.actions import Done
+from textgraph_ui.views import review_saving
 
 
 def show(dataset: Dataset) -> None:
@@ -27,19 +28,25 @@ def show(dataset: Dataset) -> None:
         into = st.text_input("Merge them under this name", key=f"merged_name_{info.id}")
         with widgets.row():
             if st.button("Merge", key=f"merge_{info.id}"):
-                actions.submit(partial(_edit, partial(merge_labels, dataset, labels, into)))
+                actions.submit(
+                    partial(edit_labels, dataset, partial(merge_labels, labels=labels, into=into))
+                )
             if st.button("Exclude", key=f"exclude_{info.id}"):
-                actions.submit(partial(_edit, partial(exclude_labels, dataset, labels)))
-        st.caption("Either makes a new version. This one stays as it is.")
-    widgets.download(
-        "CSV", lambda: csv_bytes(dataset.frame[["text", "label", "split"]]), f"{info.id}.csv"
-    )
+                actions.submit(
+                    partial(edit_labels, dataset, partial(exclude_labels, labels=labels))
+                )
+        st.caption("Either makes a new version, after saving what was decided in review.")
+    with st.popover("Download", key=f"download_{info.id}"), st.container(width=340):
+        st.caption("Every row and column that was uploaded, with the split and each change marked.")
+        name = info.base_name + f" v{info.version}" * (info.version > 1)
+        with widgets.row():
+            widgets.table_downloads(dataset.as_table(), name, partial(dataset_file, dataset))
     if not Workspace().is_shipped("dataset", info.id):
         # A running job has read its documents already, and can finish.
         jobs = [j for j in store.queue().jobs() if j.dataset == info.id and j.state != "running"]
         actions.confirm(
             "Delete",
-            _consequences(info, jobs),
+            _consequences(dataset, jobs),
             "Delete this dataset",
             partial(_delete, info, jobs),
             f"delete_dataset_{info.id}",
@@ -48,14 +55,17 @@ def show(dataset: Dataset) -> None:
         state.go("train", training=None)
 
 
-def _edit(edited: Callable[[], Dataset]) -> Done:
-    version = edited()
-    Workspace().add_dataset(version)
-    message = f"Made {version.info.name}. {version.info.notes[-1]}"
-    return Done(message, partial(state.open_dataset, version.info.id))
+def edit_labels(dataset: Dataset, edit: Callable[[Dataset], Dataset]) -> Done:
+    """Waiting decisions name labels as they are now, so they are carried out first."""
+    changes = review_saving.pending(dataset)
+    reviewed = revise(dataset, changes) if changes else dataset
+    edit(reviewed)  # so that a refusal leaves no version behind
+    Workspace().add_dataset(reviewed)
+    return review_saving.store_version(edit(reviewed))
 
 
-def _consequences(info: DatasetInfo, jobs: list[Job]) -> list[str]:
+def _consequences(dataset: Dataset, jobs: list[Job]) -> list[str]:
+    info = dataset.info
     lines = [f"Delete {info.name} and its {counted(info.documents, 'document')}?"]
     if info.id in CATALOGUE:
         lines.append("They can be fetched again from the catalogue.")
@@ -70,6 +80,8 @@ def _consequences(info: DatasetInfo, jobs: list[Job]) -> list[str]:
             f"{counted(len(runs), 'run')} will stay and classify new text, but with no documents "
             f"to show or to train on again: {listed(runs)}."
         )
+    if waiting := len(review_saving.pending(dataset)):
+        lines.append(f"{counted(waiting, 'change')} decided in review will be lost.")
     if jobs:
         names = listed([job.request.name for job in jobs])
         lines.append(f"{counted(len(jobs), 'waiting job')} will be cancelled: {names}.")
@@ -82,4 +94,6 @@ def _delete(info: DatasetInfo, jobs: list[Job]) -> Done:
         store.queue().stop(job.id)
     if not Workspace().delete("dataset", info.id):
         return Done(f"The dataset {info.name} was deleted already.", leave, "info")
+    if not Workspace().versions(info):
+        Workspace().delete("review", info.family)
     return Done(f"Deleted the dataset {info.name}.", leave)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.analysis.faithfulness import Check, check
 from textgraph_core.analysis.model_view import graph_settings, own_reach, word_graph
+from textgraph_core.data.versions import Changes
 from textgraph_core.figures import counted, percent, summands
 from textgraph_core.models import model_class
 from textgraph_core.models.base import NO_EDITS, Edits
@@ -18,9 +19,9 @@ from textgraph_core.runs.run import Run
 from textgraph_ui import actions, empty_states, plain, store, widgets
 from textgraph_ui.graph import export
 from textgraph_ui.graph.scene import Scene
-from textgraph_ui.queueing import start_training
+from textgraph_ui.queueing import retrain
 from textgraph_ui.scores import if_uncalibrated
-from textgraph_ui.views import document_inspector, document_picker
+from textgraph_ui.views import document_inspector, document_label, document_picker
 from textgraph_ui.views.document_picker import OpenDocument, explained
 
 DECIDING, LIKELIEST = 3, 3
@@ -36,6 +37,7 @@ def panel(opened: OpenDocument, scene: Scene | None) -> None:
     with widgets.row(gap="xsmall"):
         if st.button("Edit"):
             _text_editor(opened)
+        document_label.control(opened)
         if scene:
             _downloads(opened, scene)
         if opened.is_edited or st.session_state.get("undo"):
@@ -69,6 +71,7 @@ def _origin(opened: OpenDocument) -> Markup:
         return plain.small(name)
     return plain.small(
         plain.html("{}, labelled {}", name, plain.chip(opened.label, opened.colours))
+        + document_label.correction(opened)
     )
 
 
@@ -165,7 +168,7 @@ def _retrain_button(opened: OpenDocument) -> None:
     request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
     actions.button(
         f"Retrain{title} at {settings.reach_name} {reach}",
-        partial(start_training, opened.selection.dataset_id, request),
+        partial(retrain, opened.run, opened.selection.dataset, Changes(), request),
         f"retrain_{opened.run.info.id}_{reach}",
         type="primary",
         width="stretch",

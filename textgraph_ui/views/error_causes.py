@@ -10,6 +10,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
 from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.selection import Selection
+from textgraph_ui.views import remedies
 from textgraph_ui.views.confusion import predictions_of
 
 ALL, NONE = "All errors", "No sign"
@@ -38,7 +39,10 @@ def causes_view(selection: Selection) -> None:
             label_visibility="collapsed",
             **widgets.bound("sign", sign),
         )
-        plain.caption(SIGNS.get(sign, "An error may show several signs, or none."))
+        plain.caption(
+            SIGNS.get(sign, "An error may show several signs, or none. Pick one for its remedy.")
+        )
+        remedies.show(selection, sign, errors[groups[sign]])
         if not others:
             plain.caption("Agreement between models needs a run of a second model.")
     with right:

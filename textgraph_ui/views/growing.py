@@ -2,22 +2,27 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from textgraph_core.analysis.labelling import pseudo_labels
 from textgraph_core.analysis.new_label import MIN_EXAMPLES, add_label
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.versions import adopt_texts
+from textgraph_core.data.review import read_review
+from textgraph_core.data.versions import place_of_added
+from textgraph_core.figures import percent
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import actions, empty_states, plain, state, store, tables, widgets
+from textgraph_ui import actions, empty_states, plain, state, store
 from textgraph_ui.actions import Done
-from textgraph_ui.queueing import retrain_on
 from textgraph_ui.scores import score_line, warn_if_uncalibrated
 from textgraph_ui.selection import Selection
+from textgraph_ui.views import review_list
 from textgraph_ui.views.label_file import choose_texts
 from textgraph_ui.views.reading import read_upload
+
+OFFERS = 100
 
 
 def new_label_view(selection: Selection) -> None:
@@ -64,52 +69,37 @@ def pseudo_label_view(selection: Selection) -> None:
         if read is None or (uploaded := choose_texts(read)) is None:
             return
         texts, source = uploaded, f"{read.key} {uploaded.name}"
-    offers = _offers(source, selection.run, dataset, texts)
-    if offers.empty:
-        plain.notice(
-            "Upload texts that are not in the dataset yet. The run's surest predictions are "
-            "then offered for you to confirm."
+    decided = read_review(Workspace(), dataset).of("offers", dataset)
+    cases = _offers(source, selection.run, dataset, texts)
+    # Decided offers make room for the next surest ones.
+    cases = cases[(~cases.index.isin(list(decided))).cumsum() <= OFFERS]
+    if len(cases):
+        plain.caption(
+            f"The surest {len(cases):,} of {len(texts):,} texts, each label in turn. What you "
+            "accept joins the training split of a new version. Validation and test do not change."
         )
-        return
-
-    bar = widgets.row()
-    agree = bar.toggle("Tick all")
-    columns = {
-        "agree": st.column_config.CheckboxColumn("Agree", width="small"),
-        "predicted": st.column_config.SelectboxColumn(
-            "Label", options=selection.run.info.labels, required=True
-        ),
-        "confidence": st.column_config.NumberColumn(
-            "Sure", format="percent", disabled=True, width="small"
-        ),
-        "text": st.column_config.TextColumn("Text", disabled=True, width="large"),
-    }
-    shown = offers.assign(
-        agree=agree, text=offers.text.map(lambda text: plain.shortened(text, 1000))
-    )[list(columns)]
-    edited = st.data_editor(
-        shown,
-        column_config=columns,
-        hide_index=True,
-        height=tables.fitted(shown, 340),
-        key=f"offers {source} {selection.run_id} {agree}",
-    )
-    confirmed = dict(zip(offers.text[edited.agree], edited.predicted[edited.agree], strict=True))
-    plain.caption(
-        f"The surest {len(offers):,} of {len(texts):,} texts. What you tick joins the training "
-        "split of a new version. Validation and test stay as they are."
-    )
-    warn_if_uncalibrated(selection.run)
-    if bar.button(
-        f"Add {len(confirmed)} to training and retrain",
-        key=f"adopt {source} {selection.run_id}",
-        type="primary",
-        disabled=not confirmed,
-    ):
-        run = selection.run
-        actions.submit(lambda: retrain_on(adopt_texts(dataset, confirmed), run))
+        warn_if_uncalibrated(selection.run)
+    nothing = "Upload texts that are not in the dataset. The run's surest predictions are offered."
+    review_list.show(selection, "offers", cases, nothing)
 
 
 @store.cached(2, "Predicting…")
 def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.DataFrame:
-    return pseudo_labels(run.predictor, dataset, _texts)
+    offers = pseudo_labels(run.predictor, dataset, _texts, most=len(_texts))
+    offers = offers.iloc[offers.groupby("predicted").cumcount().argsort(kind="stable")]
+    own = dataset.frame[dataset.frame.label == ""].drop_duplicates("text")
+    rows = offers.text.map(dict(zip(own.text, own.index, strict=True)))
+    places = offers.text.map(dict(zip(own.text, own.place, strict=True)))
+    return offers.assign(
+        row=rows,
+        split=np.where(rows.isna(), "new", "unlabelled"),
+        label="",
+        proposal=offers.predicted,
+        why=[f"The run is {percent(confidence)} sure." for confidence in offers.confidence],
+        likely=offers.predicted.map(lambda label: [label]),
+    ).set_axis(
+        [
+            p if isinstance(p, str) else place_of_added(t)
+            for p, t in zip(places, offers.text, strict=True)
+        ]
+    )

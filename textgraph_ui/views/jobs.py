@@ -10,6 +10,7 @@ from textgraph_ui import actions, charts, plain, state, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.scores import score_line
 from textgraph_ui.selection import Selection
+from textgraph_ui.views.versions import effect_of
 
 REFRESH_SECONDS = 0.7
 LISTED = 4
@@ -58,6 +59,11 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             if run.test or run.validation
             else "Too few documents to hold any out, so there is no score."
         )
+        workspace = store.queue().workspace
+        datasets = workspace.datasets()
+        version = next((info for info in datasets if info.id == dataset_id and info.parent), None)
+        if version and (effect := effect_of(run, version, datasets, workspace.runs())):
+            plain.notice(f"{version.change} {effect}")
         if with_curves and run.history:
             charts.learning_curves(run.history, len(run.history), "finished")
         facts = [

@@ -1,5 +1,7 @@
 """Labelling a whole uploaded file with a run."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -7,8 +9,8 @@ from textgraph_core.analysis import labelling
 from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.loading import dataset_name
-from textgraph_core.data.spreadsheets import csv_bytes, fits_workbook, workbook_bytes
 from textgraph_core.data.table import AmbiguousError
+from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, store, tables, widgets
 from textgraph_ui.scores import warn_if_uncalibrated
@@ -44,23 +46,20 @@ def show(selection: Selection) -> None:
     if read is None or (texts := choose_texts(read)) is None:
         return
     predictions = _predictions(f"{read.key} {texts.name}", selection.run, texts)
-    result = labelling.labelled_table(read.table, predictions, threshold)
-    name, added = (
-        f"{dataset_name(file.name)}-labelled",
-        labelling.new_columns(predictions, threshold),
-    )
+    added, cells = labelling.new_columns(predictions, threshold), read.table.cells
     with widgets.row():
+        empty = f" {counted(len(cells) - len(added), 'row')} with no text got no label."
         plain.text(
             f"{len(added):,} rows labelled; {(added.needs_review == 'yes').sum():,} need review."
+            + empty * (len(added) < len(cells))
         )
-        if fits_workbook(result):
-            widgets.download(
-                "Excel", lambda: workbook_bytes(result), f"{name}.xlsx", type="primary"
-            )
-        widgets.download("CSV", lambda: csv_bytes(result), f"{name}.csv")
-    own = len(result.columns) - len(added.columns)
-    new_first = [*result.columns[own:], *result.columns[:own]]
-    tables.preview(result, PREVIEW_ROWS, 320, column_order=new_first)
+        widgets.table_downloads(
+            read.table.original,
+            f"{dataset_name(file.name)}-labelled",
+            partial(labelling.labelled_file, read.table, added),
+        )
+    preview = added.reindex(cells.index).join(cells, rsuffix=" (the file's)")
+    tables.preview(preview, PREVIEW_ROWS, 320)
 
 
 def choose_texts(read: Read) -> pd.Series | None:

@@ -12,7 +12,7 @@ from textgraph_core.data.table import AmbiguousError, ReadOptions, Table, Upload
 from textgraph_core.errors import TextGraphError
 from textgraph_ui import plain, store, widgets
 
-FORMATS = "CSV, TSV, Excel, JSON, Parquet, fastText lines, or a zip with one folder per label"
+FORMATS = "CSV, TSV, Excel, ODS, JSON, Parquet, lines of text, or a zip of files or folders"
 ENCODINGS = [
     "utf-8",
     "utf-16",
@@ -38,38 +38,51 @@ def read_upload(file: UploadedFile, test: UploadedFile | None = None) -> Read | 
     files = f"{file.file_id} {test.file_id if test else ''}"
     with widgets.row():
         found, overrides = st.container(), st.popover("Change how it is read")
+    answers: dict[str, Any] = st.session_state.setdefault(f"answers {files}", {})
+
+    def answer(option: str, suffix: str = "") -> dict[str, Any]:
+        """A widget for one of ReadOptions. Its answer outlasts it, as a question soon goes."""
+
+        def changed(value: Any) -> None:
+            answers[option] = int(value) if option == "header_row" and value else value
+
+        value = None if suffix else answers.get(option)
+        return {"width": 300, **widgets.controlled(f"{option} {files} {suffix}", value, changed)}
+
+    as_found: dict[str, Any] = {"index": None, "placeholder": "As found"}
     with overrides:
-        as_found: dict[str, Any] = {"index": None, "placeholder": "As found", "width": 260}
-        options = ReadOptions(
-            encoding=st.selectbox(
-                "Encoding", ENCODINGS, accept_new_options=True, key=f"encoding {files}", **as_found
-            ),
-            delimiter=st.selectbox(
-                "Delimiter",
-                [*DELIMITERS, ""],
-                format_func=lambda d: DELIMITERS.get(d, "none"),
-                key=f"delimiter {files}",
-                **as_found,
-            ),
-            header=st.selectbox(
-                "A row names the columns",
-                [True, False],
-                format_func=lambda yes: "yes" if yes else "no",
-                key=f"header {files}",
-                **as_found,
-            ),
-            sheet=st.session_state.get(f"sheet {files}"),
+        st.selectbox(
+            "Encoding", ENCODINGS, accept_new_options=True, **as_found, **answer("encoding")
         )
+        st.selectbox(
+            "Delimiter",
+            [*DELIMITERS, " ", ""],
+            format_func=lambda mark: {**DELIMITERS, " ": "space", "": "none"}.get(mark, mark),
+            accept_new_options=True,
+            **as_found,
+            **answer("delimiter"),
+        )
+        widgets.number(
+            "The row that names the columns; 0 for none",
+            None,
+            1,
+            placeholder="As found",
+            **answer("header_row"),
+        )
+        st.button("Read it as found", on_click=answers.clear, disabled=not answers)
+    options = ReadOptions(**answers)
     key = f"{files} {options}"
     table = _table(key, file, test, options)
+    if isinstance(table, AmbiguousError):
+        plain.notice(str(table), "warning")
+        label = table.option.replace("_", " ").capitalize()
+        st.selectbox(label, table.choices, None, **answer(table.option, "asked"))
+        return None
     if isinstance(table, TextGraphError):
-        plain.notice(str(table), "warning" if isinstance(table, AmbiguousError) else "error")
-        if isinstance(table, AmbiguousError) or options.sheet:
-            sheets = table.choices if isinstance(table, AmbiguousError) else [options.sheet]
-            st.selectbox("Sheet", sheets, None, key=f"sheet {files}", width=260)
+        plain.notice(str(table), "error")
         return None
     if len(table.sheets) > 1:
-        overrides.selectbox("Sheet", table.sheets, key=f"sheet {files}", **as_found)
+        overrides.selectbox("Sheet", table.sheets, **as_found, **answer("sheet"))
     with found:
         plain.caption(table.describe())
     return Read(key, table, options)

@@ -1,5 +1,6 @@
 """Uploading a dataset: its columns, and a preview of exactly what will be stored."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from textgraph_core.data.assembling import assemble
 from textgraph_core.data.columns import Columns, choose_columns
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.labels import SEVERAL_LABELS
+from textgraph_core.data.labels import SEVERAL_LABELS, SeveralLabelsError
 from textgraph_core.data.loading import dataset_name
 from textgraph_core.data.table import AmbiguousError, ReadOptions
 from textgraph_core.errors import TextGraphError
@@ -33,10 +34,10 @@ def show() -> None:
     read = read_upload(file, test)
     if read is None:
         return
-    proposed, doubt = _proposal(read.key, read)
+    proposed, doubt, offered = _proposal(read.key, read)
     bar = widgets.row(vertical_alignment="bottom")
     with bar:
-        options = _column_choices(read, proposed)
+        options = _column_choices(read, proposed, offered)
         name = (
             st.text_input("Name", dataset_name(file.name), key=f"name {file.file_id}").strip()
             or file.name
@@ -47,21 +48,33 @@ def show() -> None:
         return
 
     dataset = _dataset(f"{read.key} {options} {name}", read, options, name)
-    if isinstance(dataset, AmbiguousError):
+    if isinstance(dataset, SeveralLabelsError):
         plain.notice(str(dataset), "warning")
-        policy = st.selectbox(
-            "Rows with several labels", SEVERAL_LABELS, None, key=f"several {read.key}", width=260
-        )
-        if policy is None:
+        if (chosen := _several_labels(read, options, dataset.labels)) is None:
             return
-        options = replace(options, several_labels=policy)
-        dataset = _dataset(f"{read.key} {options} {name}", read, options, name)
+        dataset = _dataset(f"{read.key} {chosen} {name}", read, chosen, name)
     if isinstance(dataset, TextGraphError):
         plain.notice(str(dataset), "error")
         return
     if bar.button("Add this dataset", type="primary", key=f"add {read.key}"):
         actions.submit(lambda: _add(dataset))
     _preview(dataset)
+
+
+def _several_labels(read: Read, options: ReadOptions, labels: list[str]) -> ReadOptions | None:
+    one = "one against the rest"
+    with widgets.row():
+        policy = st.selectbox(
+            "Rows with several labels",
+            [*SEVERAL_LABELS, one],
+            None,
+            key=f"several {read.key}",
+            width=260,
+        )
+        if policy != one:
+            return replace(options, several_labels=policy) if policy else None
+        label = st.selectbox("That label", labels, None, key=f"against {read.key}", width=260)
+    return replace(options, against_rest=label) if label else None
 
 
 def _add(dataset: Dataset) -> Done:
@@ -73,22 +86,22 @@ def _add(dataset: Dataset) -> Done:
     return Done(f"Added {dataset.info.name}.", open_it)
 
 
-def _column_choices(read: Read, proposed: Columns) -> ReadOptions:
+def _column_choices(read: Read, proposed: Columns, offered: list[str]) -> ReadOptions:
     names = list(read.table.cells.columns)
 
-    def optional(label: str, value: str | None) -> str:
-        place = names.index(value) + 1 if value else 0
+    def optional(label: str, value: str | None, first: Sequence[str] = ()) -> str:
+        choices = list(dict.fromkeys(["", *first, value or "", *names]))
         return st.selectbox(
             label,
-            ["", *names],
-            place,
+            choices,
+            choices.index(value or ""),
             format_func=lambda name: name or "(none)",
             key=f"{label} {read.key}",
         )
 
     text = st.multiselect("Text columns", names, proposed.text, key=f"text {read.key}")
     label, split = (
-        optional("Label column", proposed.label),
+        optional("Label column", proposed.label, offered),
         optional("Split column", proposed.split),
     )
     return replace(read.options, text_columns=tuple(text), label_column=label, split_column=split)
@@ -103,7 +116,7 @@ def _preview(dataset: Dataset) -> None:
             "warning",
         )
     if notes := dataset.info.notes[1:]:  # the first says what was found, which stands above
-        plain.caption(" ".join(notes))
+        (plain.caption if dataset.label_counts() else plain.notice)(" ".join(notes))
     rows, labels, lengths = st.columns([2, 1, 1])
     with rows:
         shown = dataset.frame[["label", "split", "text"]]
@@ -117,14 +130,18 @@ def _preview(dataset: Dataset) -> None:
 
 
 @store.cached(2)
-def _proposal(key: str, _read: Read) -> tuple[Columns, str]:
-    """The proposed columns, as far as they are clear, and what is not."""
+def _proposal(key: str, _read: Read) -> tuple[Columns, str, list[str]]:
+    """The proposed columns, as far as they are clear; what is not; and the labels to offer."""
     try:
-        return choose_columns(_read.table.cells, _read.options), ""
+        return choose_columns(_read.table.cells, _read.options), "", []
     except AmbiguousError as error:
         if error.option == "label_column":
-            return choose_columns(_read.table.cells, _read.options, labelled=False), str(error)
-        return Columns([], None, None), str(error)
+            return (
+                choose_columns(_read.table.cells, _read.options, labelled=False),
+                str(error),
+                error.choices,
+            )
+        return Columns([], None, None), str(error), []
 
 
 @store.cached(3, "Preparing the preview…")

@@ -7,14 +7,19 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from textgraph_core.data import limits
-from textgraph_core.data.formats.decoding import decode
+from textgraph_core.data.formats.decoding import decode, language_of
 from textgraph_core.errors import TextGraphError
 
 Files = dict[PurePosixPath, bytes]
 _UTF8_NAME = 0x800
+# What Windows writes the names in a zip in, by language. A Mac writes UTF-8.
+_CODE_PAGES = {"zh": ["gb18030", "big5hkscs"], "ja": ["cp932"], "ko": ["cp949"], "th": ["cp874"]}
+_ALPHABET_PAGES = ["utf-8", "cp437", "cp850", "cp852", "cp866"]
+SAMPLE_FILES, SAMPLE_BYTES = 20, 2000
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -25,16 +30,14 @@ def gunzip(content: bytes, name: str) -> bytes:
     return unpacked
 
 
-def zip_files(content: bytes, name: str) -> Files:
+def zip_files(content: bytes, name: str, encoding: str | None = None) -> Files:
     with _readable(name), zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
         _check_size([member.file_size for member in members], name)
-        paths = [PurePosixPath(path.replace("\\", "/")) for path in _zip_names(members, name)]
-        return {
-            path: archive.read(member)
-            for path, member in zip(paths, members, strict=True)
-            if _is_wanted(path)
-        }
+        contents = [archive.read(member) for member in members]
+    names = _zip_names(members, contents, name, encoding)
+    paths = (PurePosixPath(path.replace("\\", "/")) for path in names)
+    return {path: data for path, data in zip(paths, contents, strict=True) if _is_wanted(path)}
 
 
 def tar_files(content: bytes, name: str) -> Files:
@@ -53,12 +56,21 @@ def folder_files(folder: Path) -> Files:
     return {inner: path.read_bytes() for inner, path in paths.items()}
 
 
-def _zip_names(members: list[zipfile.ZipInfo], name: str) -> list[str]:
+def _zip_names(
+    members: list[zipfile.ZipInfo], contents: list[bytes], name: str, encoding: str | None
+) -> list[str]:
     """Windows writes names in the local code page, such as GBK, and Python reads them as cp437."""
-    local = [member.filename for member in members if not member.flag_bits & _UTF8_NAME]
-    joined = "\n".join(local).encode("cp437", errors="replace")
-    decoded = dict(zip(local, decode(joined, name)[0].split("\n"), strict=False))
-    return [decoded.get(member.filename, member.filename) for member in members]
+    local = {m: m.orig_filename.encode("cp437") for m in members if not m.flag_bits & _UTF8_NAME}
+    # Each name once: a folder's, repeated for every file, would look like no language.
+    parts = {part for path in local.values() for part in path.split(b"/") if not part.isascii()}
+    if not parts:
+        return [member.filename for member in members]
+    if encoding is None or encoding.lower().startswith("utf"):  # that says nothing of the names
+        # Two short names fit several code pages. The language of the files tells which.
+        sample = b"\n".join(data[:SAMPLE_BYTES] for data in contents[:SAMPLE_FILES])
+        pages = _CODE_PAGES.get(language_of(sample), list(chain(*_CODE_PAGES.values())))
+        encoding = decode(b" ".join(sorted(parts)), name, among=[*pages, *_ALPHABET_PAGES])[1]
+    return [decode(local[m], name, encoding)[0] if m in local else m.filename for m in members]
 
 
 def _is_wanted(path: PurePosixPath) -> bool:

@@ -1,15 +1,21 @@
 """Bytes to text."""
 
+from collections.abc import Sequence
+
 import chardet
 
 from textgraph_core.errors import TextGraphError
 
 
-def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+def decode(
+    content: bytes, name: str, encoding: str | None = None, among: Sequence[str] | None = None
+) -> tuple[str, str]:
     """The text, with Unix line ends, and the encoding that it was read in."""
     encoding = (
         encoding
-        or chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)["encoding"]
+        or chardet.detect(
+            content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=among
+        )["encoding"]
     )
     if encoding is None:
         raise TextGraphError(f"{name} is not a text file, nor any other format that can be read.")
@@ -22,6 +28,11 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
             f"{name} cannot be read as {encoding} ({error}). Choose its encoding."
         ) from None
     return unix_lines(text.removeprefix("\ufeff")), encoding
+
+
+def language_of(content: bytes) -> str:
+    """Its two-letter code, or ""."""
+    return chardet.detect(content)["language"] or ""
 
 
 def unix_lines(text: str) -> str:

@@ -3,13 +3,17 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from statistics import median_high
 from typing import Any
 
 import clevercsv
 
 from textgraph_core.data import column_names, limits
-from textgraph_core.data.formats.grid import Row, grid_table
+from textgraph_core.data.formats.grid import grid_table
+from textgraph_core.data.formats.header import Row
+from textgraph_core.data.spreadsheets import unguarded
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
 
@@ -26,8 +30,6 @@ csv.field_size_limit(limits.UNPACKED_BYTES)
 
 def read_delimited(text: str, options: ReadOptions, *, is_table: bool) -> Table:
     """Unless its name says that it `is_table`, the file may also be one text on each line."""
-    if options.delimiter is not None and len(options.delimiter) > 1:
-        raise TextGraphError("The delimiter must be one character.")
     candidates = list(DELIMITERS) if options.delimiter is None else [options.delimiter]
     sample = _sample(text)
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
@@ -50,7 +52,10 @@ def read_delimited(text: str, options: ReadOptions, *, is_table: bool) -> Table:
         "escapechar": "\\" if escaped else None,
         "skipinitialspace": sample.count(f'{delimiter} "') > sample.count("\n") / 2,
     }
-    table = grid_table(list(_records(text, rules)), options.header, delimiter)
+    rows = list(_records(text, rules))
+    if any(cell in column_names.ONLY_OURS for row in rows[:SAMPLE_LINES] for cell in row.cells):
+        rows = [replace(row, cells=list(map(unguarded, row.cells))) for row in rows]
+    table = grid_table(rows, options, delimiter, is_table)
     table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or "none")
     return table
 
@@ -82,8 +87,8 @@ def _sample(text: str) -> str:
     lines = _QUOTED_CELL.sub(folded, text).split("\n")
     with_quotes = (line for line in lines[SAMPLE_LINES:] if '"' in line)
     chosen = [*lines[:SAMPLE_LINES], *islice(with_quotes, SAMPLE_LINES)]
-    short = [line for line in chosen if len(line) < SAMPLE_LINE_LENGTH] or chosen[:3]
-    return _NEVER_SYNTAX.sub("", "\n".join(short))
+    longest = max(SAMPLE_LINE_LENGTH, 2 * median_high(map(len, chosen)))
+    return _NEVER_SYNTAX.sub("", "\n".join(line for line in chosen if len(line) <= longest))
 
 
 def _records(text: str, rules: dict[str, Any]) -> Iterator[Row]:
@@ -94,7 +99,7 @@ def _records(text: str, rules: dict[str, Any]) -> Iterator[Row]:
         limits.check(number, limits.ROWS, "The number of rows", "rows")
         if reader.line_num - first > 1:
             _check_quotes(lines[first : reader.line_num], first + 1, rules)
-        yield f"line {first + 1}", cells
+        yield Row(first + 1, f"line {first + 1}", cells)
         first = reader.line_num
 
 

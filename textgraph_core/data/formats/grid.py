@@ -1,127 +1,130 @@
-"""From rows of cells to a table: titles, the header, empty rows and overflowing cells."""
+"""From rows of cells to a table. Each row that is not data is skipped with its reason."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
-from textgraph_core.data import column_names
-from textgraph_core.data.table import Table
+from textgraph_core.data.formats.header import Row, continues_header, find_header
+from textgraph_core.data.formats.totals import rows_below
+from textgraph_core.data.original import Original, Plan
+from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
-from textgraph_core.text.tokens import written_forms
 
 SAMPLE_ROWS = 2000
-MAX_TITLE_ROWS = 20
-MAX_NAME_LENGTH = 40
-Row = tuple[str, list[str]]  # (where, cells)
+MOST_EMPTY_ROWS = 20  # in a run; a longer one is listed once
 
 
-def grid_table(rows: Sequence[Row], header: bool | None, delimiter: str = " ") -> Table:
-    skipped = [(where, "empty row", "") for where, cells in rows if not any(map(str.strip, cells))]
-    rows = [(where, cells) for where, cells in rows if any(map(str.strip, cells))]
-    if not rows:
+def grid_table(
+    rows: Sequence[Row], options: ReadOptions, delimiter: str | None = None, is_table: bool = True
+) -> Table:
+    """Only with a `delimiter` can a text have spilled into the cells after its own."""
+    is_filled = [any(map(str.strip, row.cells)) for row in rows]
+    filled = [row for row, has_cells in zip(rows, is_filled, strict=True) if has_cells]
+    if not filled:
         raise TextGraphError("The file holds no rows.")
-    sample = [cells for _, cells in rows[:SAMPLE_ROWS]]
-    start = _first_table_row(sample)
-    skipped += [
-        (where, "title above the table", delimiter.join(cells)) for where, cells in rows[:start]
+    header = _header(filled, options, is_table)
+    reasons = dict(_not_data(filled, header))
+    data = [row for row in filled if row.place not in reasons and row is not header]
+    joint = delimiter or " "
+    skipped = [
+        *_empty_rows(rows, is_filled),
+        *((r.place, reasons[r.place], joint.join(r.cells)) for r in filled if r.place in reasons),
     ]
-    rows, sample = rows[start:], sample[start:]
 
-    if header is None:
-        header = _is_header(sample[0], sample[1:])
-    names = [name.strip() for name in sample[0]] if header else []
-    if header:
-        repeated = [where for where, cells in rows[1:] if cells == sample[0]]
-        skipped += [(where, "repeats the header", delimiter.join(names)) for where in repeated]
-        rows = [(where, cells) for where, cells in rows if cells != sample[0]]
-    width = _width(sample, header, delimiter)
+    width = _width(header, data, delimiter)
     # A row with more cells than usual has spilled, even if the last of them is empty.
-    usual = max(len(sample[0]), Counter(map(len, sample)).most_common(1)[0][0])
-    spilled = {
-        where: cells
-        for where, cells in rows
-        if len(cells) > width and (len(cells) > usual or _extent(cells) > width)
-    }
-    overflow = {
-        where: delimiter + delimiter.join(cells[width : _extent(cells)])
-        for where, cells in spilled.items()
-    }
-    cells = pd.DataFrame(
-        [(cells + [""] * width)[:width] for _, cells in rows],
-        index=[where for where, _ in rows],
-        columns=_distinct_names(names, width),
-        dtype=str,
+    lengths = Counter(len(row.cells) for row in data[:SAMPLE_ROWS])
+    usual = max(
+        len(header.cells) if header else 0, max(lengths, key=lengths.__getitem__, default=0)
     )
-    return Table(cells, {"header": ", ".join(filter(None, names)) or "none"}, skipped, overflow)
+    beyond = {
+        row.place: joint.join(row.cells[width : _extent(row.cells)])
+        for row in filled
+        if len(row.cells) > width and (len(row.cells) > usual or _extent(row.cells) > width)
+    }
+    grid = pd.DataFrame(
+        [(row.cells + [""] * width)[:width] for row in rows], [row.place for row in rows], dtype=str
+    )
+    headings = [cell.strip() for cell in header.cells] if header else []
+    names = _distinct_names(headings, width)
+    cells = grid.loc[[row.place for row in data]].set_axis(names, axis=1)
+    if beyond:
+        grid[width] = pd.Series(beyond, dtype=str).reindex(grid.index, fill_value="")
+    plan = Plan(
+        heading=header.place if header else None,
+        columns={name: place for place, name in enumerate(names)},
+    )
+    return Table(
+        cells,
+        {"header": ", ".join(filter(None, headings)) or "none"},
+        skipped,
+        overflow={row.place: joint + beyond[row.place] for row in data if row.place in beyond},
+        unnamed=_unnamed(cells, _extent(headings)) if header and delimiter else [],
+        delimiter=delimiter or "",
+        as_saved=Original(grid, plan),
+    )
+
+
+def _header(rows: list[Row], options: ReadOptions, is_table: bool) -> Row | None:
+    if options.header is False or options.header_row == 0:
+        return None
+    if options.header_row is None:
+        return find_header(rows, is_table, surely=bool(options.header))
+    if header := next((row for row in rows if row.number == options.header_row), None):
+        return header
+    raise TextGraphError(f"Row {options.header_row} is empty or missing, so it is not the header.")
+
+
+def _not_data(rows: list[Row], header: Row | None) -> Iterator[tuple[str, str]]:
+    if header:
+        start = rows.index(header)
+    else:  # a lone cell in the place of a text may be an unlabelled document, but not a lone line
+        start = next((at for at, row in enumerate(rows[:SAMPLE_ROWS]) if len(row.cells) > 1), 0)
+        start *= 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
+    yield from ((row.place, "title above the table") for row in rows[:start])
+    rows = rows[start + bool(header) :]
+    if header:
+        yield from ((row.place, "repeats the header") for row in rows if row.cells == header.cells)
+        if len(rows) > 3 and continues_header(rows[0], rows[1:]):
+            yield rows[0].place, "part of the header"
+    below = rows[len(rows) - rows_below(rows) :]
+    yield from ((row.place, "total or note below the table") for row in below)
+
+
+def _empty_rows(rows: Sequence[Row], is_filled: list[bool]) -> Iterator[tuple[str, str, str]]:
+    for has_cells, pairs in groupby(zip(rows, is_filled, strict=True), key=lambda pair: pair[1]):
+        places = [] if has_cells else [row.place for row, _ in pairs]
+        if len(places) > MOST_EMPTY_ROWS:
+            places = [f"{places[0]} to {places[-1]}"]
+        yield from ((place, "empty row", "") for place in places)
 
 
 def _extent(cells: list[str]) -> int:
-    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
+    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def _width(header: Row | None, data: list[Row], delimiter: str | None) -> int:
+    """How many columns there are. In delimited text, cells beyond them spilled out of a text."""
+    if header or delimiter is None:
+        rows = [*([header] if header else []), *data]
+        most = len(header.cells) if header and delimiter is not None else None
+        return max(_extent(row.cells[:most]) for row in rows)
+    extents = sorted(_extent(row.cells) for row in data[:SAMPLE_ROWS])
+    return max(extents[len(extents) // 10], min(2, extents[-1]) if delimiter == "\t" else 1)
 
 
-def _width(sample: list[list[str]], header: bool, delimiter: str) -> int:
-    """The columns that are named or that most rows use. Cells beyond them spilled out of a text."""
-    extents = sorted(map(_extent, sample))
-    if not header:
-        return max(extents[len(extents) // 10], min(2, extents[-1]) if delimiter == "\t" else 1)
-    # A header that ends in empty cells may leave a real column unnamed.
-    return max(_extent(sample[0]), min(len(sample[0]), extents[len(extents) // 2]))
-
-
-def _first_table_row(sample: list[list[str]]) -> int:
-    """Rows above the table are those before a header, or with one cell where others have more."""
-    usual, _ = Counter(map(_filled, sample)).most_common(1)[0]
-    for place, cells in enumerate(sample[:MAX_TITLE_ROWS]):
-        if _known_names(cells) >= 2 and _is_header(cells, sample[place + 1 :]):
-            return place
-    if len(sample[0]) == 1 and column_names.is_one_of(sample[0][0], column_names.TEXT):
-        return 0
-
-    lone = (place for place, cells in enumerate(sample[:MAX_TITLE_ROWS]) if _filled(cells) > 1)
-    first = next(lone, 0) if usual > 1 else 0
-    # Without a header, a lone cell in the place of a text may be an unlabelled document.
-    return first if _is_header(sample[first], sample[first + 1 :]) or len(sample[0]) == 1 else 0
-
-
-def _is_header(first: list[str], others: list[list[str]]) -> bool:
-    cells = [cell.strip() for cell in first]
-    if len(cells) > 1 and [cell for cell in cells if cell] == list(map(str, range(_filled(cells)))):
-        return _filled(cells) > 1  # pandas' default names
-    if _known_names(cells) == _filled(cells):
-        return True
-    for place, cell in enumerate(cells):
-        column = {row[place].strip().lower() for row in others if place < len(row) and row != first}
-        if cell and cell.lower() in column:
-            return False
-    if _known_names(cells) >= 2:
-        return True
-    if any(re.fullmatch(r"[-+\d.,]+", cell) for cell in cells):
-        return False
-    if _known_names(cells):
-        return all(len(cell) <= MAX_NAME_LENGTH for cell in cells)
-    # What is left: names that we do not know, or a first document whose label occurs only once.
-    like_names = all(
-        len(cell) <= MAX_NAME_LENGTH and len(written_forms(cell.replace("_", ""))) <= 2
-        for cell in cells
-    )
-    lengths = sorted(max(map(len, row)) for row in others)
-    shorter = bool(lengths) and max(map(len, cells)) < lengths[len(lengths) // 2]
-    return like_names and shorter and (_filled(cells) > 1 or "_" in cells[0])
-
-
-def _known_names(cells: list[str]) -> int:
-    return sum(column_names.is_one_of(cell, column_names.KNOWN) for cell in cells)
+def _unnamed(cells: pd.DataFrame, named: int) -> list[str]:
+    """The columns after the last that has a name or is mostly filled."""
+    while named < cells.shape[1] and (cells.iloc[:, named] != "").mean() >= 0.5:
+        named += 1
+    return list(cells.columns[named:])
 
 
 def _distinct_names(names: list[str], width: int) -> list[str]:
     """Unnamed columns are called by their number, and so is the second of two with one name."""
-    distinct: list[str] = []
+    distinct: dict[str, None] = {}
     for number, name in enumerate((names + [""] * width)[:width], start=1):
-        distinct.append(f"{name or 'column'} {number}" if not name or name in distinct else name)
-    return distinct
+        distinct[f"{name or 'column'} {number}" if not name or name in distinct else name] = None
+    return list(distinct)

@@ -1,6 +1,7 @@
 """Cells that have types, as text; and Parquet, which is nothing but such cells."""
 
 import io
+import json
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,15 @@ def read_parquet(content: bytes, name: str) -> Table:
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         limits.check(file.metadata.num_rows, limits.ROWS, name, "rows")
         limits.check_unpacked(sum(group.total_byte_size for group in groups), name)
-        return frame_table(file.read().to_pandas(ignore_metadata=True, integer_object_nulls=True))
+        table = frame_table(file.read().to_pandas(ignore_metadata=True, integer_object_nulls=True))
+        table.label_names = _class_labels(file.schema_arrow.metadata or {})
+        return table
     except (ArrowException, OSError) as error:
         raise TextGraphError(f"{name} is not a readable Parquet file.") from error
+
+
+def _class_labels(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
+    """Hugging Face stores labels as numbers, and their names in the file's metadata."""
+    features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    single = {name: f.get("feature", f) for name, f in features.items() if isinstance(f, dict)}
+    return {name: f["names"] for name, f in single.items() if "names" in f}

@@ -3,14 +3,27 @@
 import io
 import zipfile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from lxml.etree import XMLSyntaxError
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from textgraph_core.data import column_names, limits
-from textgraph_core.data.formats.grid import Row, grid_table
+from textgraph_core.data.formats.grid import grid_table
+from textgraph_core.data.formats.header import Row
+from textgraph_core.data.formats.stray_cells import without_strays
 from textgraph_core.data.formats.typed_cells import cell_text
+from textgraph_core.data.formats.xlsx import is_xlsx
+from textgraph_core.data.original import Original, Sheet
 from textgraph_core.data.splits import split_in_name
+from textgraph_core.data.spreadsheets import workbook_bytes
 from textgraph_core.data.table import AmbiguousError, ReadOptions, Table, stack
 from textgraph_core.errors import TextGraphError
+
+FAR = 1000  # empty rows in a run. No more of them are listed.
 
 
 def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
@@ -18,12 +31,10 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
         if zipfile.is_zipfile(io.BytesIO(content)):
             parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
             limits.check_unpacked(sum(part.file_size for part in parts), name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            title: _rows(book.get_sheet_by_name(title, load_merged_cells=True))
-            for title in book.sheet_names
-        }
-    except (CalamineError, zipfile.BadZipFile) as error:
+        readable, strays = without_strays(content, name) if is_xlsx(content) else (content, {})
+        book = CalamineWorkbook.from_filelike(io.BytesIO(readable))
+        sheets = {title: _rows(book, title) for title in book.sheet_names}
+    except (CalamineError, zipfile.BadZipFile, XMLSyntaxError, KeyError) as error:
         raise TextGraphError(f"{name} is not a readable workbook: {error}") from error
 
     if options.sheet is not None and options.sheet not in sheets:
@@ -35,6 +46,7 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     chosen = [
         title for title in filled if title not in hidden and _holds_data(sheets[title])
     ] or filled
+    chosen = [title for title in chosen if _is_ours(sheets[title])] or chosen
     if options.sheet is not None:
         chosen = [options.sheet]
     if not chosen:
@@ -45,7 +57,16 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
             f"{name} has several sheets of data: {', '.join(chosen)}.", "sheet", chosen
         )
 
-    table = stack({title: grid_table(sheets[title], options.header) for title in chosen}, splits)
+    tables = {title: grid_table(sheets[title], options) for title in chosen}
+    placed = [_placed(title, part, len(tables) > 1) for title, part in tables.items()]
+    table = stack(tables, splits)
+    plan = table.original.plan.model_copy(update={"sheets": placed})
+    table.as_saved = Original(table.original.grid, plan, content)
+    table.skipped += [
+        (f"{title}, cell {cell}", "stray cell far from the table", "")
+        for title in chosen
+        for cell in strays.get(title, [])
+    ]
     table.found["sheet"] = ", ".join(chosen)
     if left_out := [title for title in filled if title not in chosen]:
         table.found["sheets not read"] = ", ".join(left_out)
@@ -53,19 +74,54 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     return table
 
 
-def _rows(sheet: CalamineSheet) -> list[Row]:
-    grid = [list(map(cell_text, row)) for row in sheet.to_python()]
-    top, left = sheet.start or (0, 0)
+def as_xlsx(content: bytes) -> bytes:
+    """A workbook in another format keeps every sheet and value, but not how they look."""
+    if is_xlsx(content):
+        return content
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = {t: book.get_sheet_by_name(t, load_merged_cells=False) for t in book.sheet_names}
+    return workbook_bytes({t: s.to_python(skip_empty_area=False) for t, s in sheets.items()})
+
+
+def _rows(book: CalamineWorkbook, title: str) -> list[Row]:
+    """From the first row that holds anything, and from column A."""
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
+    if sheet.start is None:
+        return []
+    margin, rows, last = [""] * sheet.start[1], {}, -FAR
+    for number, values in enumerate(sheet.iter_rows(), start=1):
+        if values.count("") < len(values):
+            last = number
+        if number - last < FAR:
+            rows[number] = margin + list(map(cell_text, values))
+            limits.check(len(rows), limits.ROWS, "The number of rows", "rows")
     # A cell that is merged down a column, as a label often is, holds for each of its rows.
-    for (first, column), (last, _) in sheet.merged_cell_ranges or []:
-        rows = grid[max(first - top, 0) : last - top + 1]
-        if first >= top and rows and 0 <= column - left < len(rows[0]):
-            for row in rows:
-                row[column - left] = rows[0][column - left]
-    return [(f"row {number}", row) for number, row in enumerate(grid, start=top + 1)]
+    for (top, column), (bottom, _) in merged:
+        if column < len(rows.get(top + 1, ())):
+            for number in filter(rows.__contains__, range(top + 2, bottom + 2)):
+                rows[number][column] = rows[top + 1][column]
+    return [Row(number, f"row {number}", cells) for number, cells in rows.items()]
+
+
+def _placed(title: str, table: Table, is_stacked: bool) -> Sheet:
+    plan = table.original.plan
+    sheet = Sheet(title=title, heading_row=None, columns=plan.columns)
+    heading_row = sheet.row_of(plan.heading or "")
+    return sheet.model_copy(
+        update={"heading_row": heading_row, "prefix": f"{title}, " * is_stacked}
+    )
+
+
+def _is_ours(rows: list[Row]) -> bool:
+    return any(column_names.OWN_SPLIT in row.cells for row in rows[:FAR])
 
 
 def _holds_data(rows: list[Row]) -> bool:
     """A sheet of notes has next to no rows, or one column that is not headed like a text."""
-    first = rows[0][1]
-    return len(rows) > 2 and (len(first) > 1 or column_names.is_one_of(first[0], column_names.TEXT))
+    filled = [row.filled for row in rows[:FAR] if row.filled]
+    is_wide = max(map(len, filled), default=0) > 1
+    return len(filled) > 2 and (is_wide or column_names.is_one_of(filled[0][0], column_names.TEXT))

@@ -5,16 +5,16 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from textgraph_core.data.formats.archives import Files
 from textgraph_core.data.formats.decoding import decode
+from textgraph_core.data.layouts.folder import TABLES, Folder
 from textgraph_core.data.splits import split_in_name
-from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.data.table import Table
 from textgraph_core.errors import TextGraphError
 
 UNLABELLED_FOLDERS = ("unsup", "unlabeled", "unlabelled")
 
 
-def label_places(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, tuple[str, str | None]]:
+def _label_places(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, tuple[str, str | None]]:
     """(label, split) for each path that is in a label's folder. Splits may be outside or inside."""
 
     def names_splits(level: int) -> bool:
@@ -33,8 +33,12 @@ def label_places(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, tuple[
     return {} if all(split_in_name(label) for label, _ in inside.values()) else dict(inside)
 
 
-def read_label_folders(files: Files, options: ReadOptions) -> Table:
-    places, rows, skipped = label_places(files), {}, []
+def read(folder: Folder) -> Table | None:
+    files, options = folder.files, folder.options
+    places, rows, skipped = _label_places(files), {}, []
+    documents = [path for path in places if path.suffix.lower() not in TABLES]
+    if len({path.parent for path in documents}) < 2 or 2 * len(documents) <= len(files):
+        return None
     for path in sorted(files):
         if path not in places:
             skipped.append((str(path), "not in a label's folder", ""))
@@ -54,4 +58,5 @@ def read_label_folders(files: Files, options: ReadOptions) -> Table:
     cells = pd.DataFrame(
         list(rows.values()), list(rows), ["file", "label", "text", "split"], dtype=str
     )
-    return Table(cells.drop(columns="split"), skipped=skipped, splits=cells.split)
+    found = {"format": "one folder per label"}
+    return Table(cells.drop(columns="split"), found, skipped, splits=cells.split)
