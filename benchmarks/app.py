@@ -128,6 +128,12 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
             ]
 
 
+def review(app: App, run_id: str) -> Iterator[Row]:
+    app.open(f"errors?run={run_id}&errors=doubtful&more=1")
+    presses = [answer_ms(app, partial(app.page.keyboard.press, key)) for key in "akd2" * 5]
+    yield spread("A key in the review list, twenty times; 20NG", presses, "300 ms")
+
+
 def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> Iterator[Row]:
     workspace, runs = Workspace(home), {}
     for name, dataset in datasets.items():
@@ -158,6 +164,7 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
             yield spread(f"Confusion-matrix click; {name}", clicks, "1 s")
 
         yield from heavy_views(app, datasets["20NG"], runs["20NG"].info.id)
+        yield from review(app, runs["20NG"].info.id)
 
         app.open("data?data=upload")
         started = time.perf_counter()

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from textgraph_core.data.giving_back import excel_suffix
 from textgraph_core.data.original import Original
 from textgraph_core.data.spreadsheets import fits_workbook
 from textgraph_ui import actions, state
@@ -35,6 +36,19 @@ def switch(name: str, views: Mapping[str, str]) -> str:
         **bound(name, chosen),
     )
     return chosen
+
+
+def flip(name: str, when_off: str, when_on: str) -> bool:
+    """A button for yes or no. A toggle would keep the focus, and swallow a page's shortcut keys."""
+    is_on = bool(state.get(name))
+    st.button(
+        when_on if is_on else when_off,
+        key=f"{name}_widget",
+        on_click=lambda: state.put(**{name: None if is_on else 1}),
+        type="tertiary",
+        icon=":material/filter_list:",
+    )
+    return is_on
 
 
 def select(label: str, name: str, options: Mapping[str, str], **layout: Any) -> str:
@@ -69,5 +83,6 @@ def download(label: str, content: Callable[[], bytes], file_name: str, **layout:
 def table_downloads(table: Original, name: str, content: Callable[[str], bytes]) -> None:
     """`content` takes the file's suffix."""
     if table.workbook or fits_workbook(table.grid):
-        download("Excel", lambda: content(".xlsx"), f"{name}.xlsx", type="primary")
+        suffix = excel_suffix(table)
+        download("Excel", lambda: content(suffix), name + suffix, type="primary")
     download("CSV", lambda: content(".csv"), f"{name}.csv")

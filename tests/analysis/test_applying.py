@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from tests.support import cells_of, csv_text, styled_workbook, toy_rows
+from tests.support import cells_of, csv_text, read, styled_workbook, toy_rows
 from textgraph_core import TextGraphError, add_label, explain, pseudo_labels
 from textgraph_core.analysis import labelling
 from textgraph_core.data import spreadsheets
@@ -52,6 +52,11 @@ def test_a_labelled_workbook_is_that_workbook_with_new_columns(labelled):
         "needs_review",
     ]
     assert (new["I4"], new["I15"], 0.6 < new["J4"] < 1) == ("farm", "sky", True)
+
+
+def test_a_labelled_file_reads_back_with_the_predictions_as_its_labels(labelled):
+    content = csv_text([[text] for text, _ in toy_rows(6)], ["text"]).encode()
+    assert read(labelled(".csv", content=content)).info.label_column == "predicted_label"
 
 
 def test_a_column_with_no_heading_is_not_glued_to_its_neighbour(labelled):

@@ -5,9 +5,11 @@ import io
 import shutil
 import zipfile
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.worksheet.table import Table
 
 from tests.data.test_layouts import SAME as LAYOUTS
 from tests.data.test_reading import SAME as SPELLINGS
@@ -20,8 +22,9 @@ from tests.support import (
     styled_workbook,
     toy_rows,
     workbook,
+    zip_bytes,
 )
-from textgraph_core import Request, train
+from textgraph_core import Request, TextGraphError, train
 from textgraph_core.data.dataset_file import dataset_file
 from textgraph_core.data.versions import Changes, merge_labels, revise
 from textgraph_core.runs.exchange import export_run
@@ -125,3 +128,37 @@ def test_other_columns_make_another_dataset_and_never_travel_with_a_run(workspac
     workspace.add_run(run)
     exported = zipfile.ZipFile(io.BytesIO(export_run(workspace, run.info.id, with_documents=True)))
     assert not [name for name in exported.namelist() if "original" in name]
+
+
+def test_a_workbook_with_macros_keeps_the_only_name_that_excel_opens():
+    plain = zipfile.ZipFile(io.BytesIO(workbook(Sheet=[("text", "label"), *toy_rows(4)])))
+    files = {name: plain.read(name) for name in plain.namelist()}
+    files["[Content_Types].xml"] = files["[Content_Types].xml"].replace(
+        b"openxmlformats-officedocument.spreadsheetml.sheet.main",
+        b"ms-excel.sheet.macroEnabled.main",
+    )
+    dataset = read(zip_bytes(files), "a.xlsm")
+    assert_reads_back(dataset, ".xlsm")
+    with pytest.raises(TextGraphError, match=r"as \.xlsm"):
+        dataset_file(dataset, ".xlsx")
+
+
+def test_new_columns_stand_clear_of_merged_cells_and_join_an_excel_table():
+    rows, books = [("text", "label"), *toy_rows(4)], []
+    for layout in ("merged", "table", "filter"):
+        book = openpyxl.Workbook()
+        for number, row in enumerate(rows, 1):
+            book.active.append(row)
+            if layout == "merged":
+                book.active.merge_cells(f"B{number}:D{number}")
+        if layout == "table":
+            book.active.add_table(Table(displayName="T", ref="A1:B13"))
+        if layout == "filter":
+            book.active.auto_filter.ref = "A1:B13"
+        book.save(buffer := io.BytesIO())
+        back = dataset_file(read(buffer.getvalue(), "a.xlsx"), ".xlsx")
+        books.append(openpyxl.load_workbook(io.BytesIO(back)).active)
+    merged, table, filtered = books
+    assert (merged["E1"].value, filtered.auto_filter.ref) == ("textgraph_split", "A1:D13")
+    assert table.tables["T"].ref == "A1:D13"
+    assert table.tables["T"].column_names == [cell.value for cell in table[1]]

@@ -59,7 +59,7 @@ SAME = {
         S=[["Made by:", "Front desk"], ["Place:", "sea"], [], ["Meldung", "Ort"], *ROWS]
     ),
     "details-no-colon.csv": csv_text(
-        [("制表", "前台"), (), ("住户留言", "留言所属区域"), *ROWS], None
+        [("制表", "前台"), (), ("住户留言", "留言所属的区域名称"), *ROWS], None
     ),
     "count.xlsx": workbook(S=[["text", "label"], *ROWS, ["All rows", 18], ["Source: the office"]]),
     "sum.csv": csv_text(
@@ -79,6 +79,13 @@ SAME = {
     "sparse-beside-full.csv": csv_text(
         [(*row, "xy"[n % 2] * (n < 4)) for n, row in enumerate(ROWS)], ("text", "area", "mark")
     ),
+    "fenced.csv": f"```\n{csv_text(ROWS)}```\n",
+    "money.csv": csv_text(
+        [*((*row, "$1,000.50") for row in ROWS), ("Sum", "", "$18,009.00")],
+        ("text", "label", "cost"),
+    ),
+    "signed.csv": csv_text([*ROWS, ("合计", "共18条"), ("制表：", "签字：")]),
+    "label-folders-of-lines.zip": zip_bytes({f"{y}/all.txt": of_label(y) for y in set(LABELS)}),
     "at.txt": lines("{text}@{label}"),
     "bangs.txt": lines("{n}_!_{label}_!_{text}_!_a,b"),
     "quoted.txt": lines('"__label__{label} {text}"'),
@@ -134,6 +141,18 @@ def test_an_odd_last_document_is_no_total(last):
     )
 
 
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_bold_heading_is_no_document_even_if_it_reads_like_one(width):
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        sheet = book.add_worksheet()
+        heading = ["Tell us what you saw on the way home today"] * width
+        sheet.write_row(0, 0, heading, book.add_format({"bold": True}))
+        for column in range(width):
+            sheet.write_column(1, column, TEXTS)
+    assert read(buffer.getvalue(), "a.xlsx", label_column="").frame.text.tolist() == list(TEXTS)
+
+
 def question(content, name, **options):
     with pytest.raises(AmbiguousError) as raised:
         read(content, name, **options)
@@ -151,6 +170,46 @@ def test_a_first_row_that_could_be_either_is_asked_about():
         read(content, header_row=99)
 
 
+@pytest.mark.parametrize(
+    ("first", "numbered"),
+    [
+        ([("Thanks a lot", "other")], True),
+        ([("Thanks a lot", "other")], False),
+        ([("Thanks", "other"), ("Bye now", "more")], False),
+        (
+            [
+                (
+                    "I would like to know which category my long question about a text is in",
+                    "other",
+                )
+            ],
+            False,
+        ),
+        ([*((text, "") for text in TEXTS[:3]), ("Thanks", "other")], False),
+    ],
+)
+def test_a_first_document_with_a_label_of_its_own_is_not_lost_in_silence(first, numbered):
+    rows = [(n, *row)[not numbered :] for n, row in enumerate([*first, *ROWS])]
+    assert question(csv_text(rows, None), "a.csv")[0] == "header_row"
+
+
+def test_a_number_that_sums_nothing_makes_no_total():
+    rows = [*((*row, "low") for row in ROWS), ("my parcel never arrived at my address", "", 1)]
+    assert len(dataset_of(rows, ("text", "label", "priority")).frame) == 19
+
+
+def test_stray_quotes_swallow_no_rows_of_a_tsv_with_the_label_last():
+    rows = [('"an opening quote', "farm"), *ROWS[:3], ('a screen of 15"', "sea"), *ROWS]
+    assert pairs_of(read(lines("{text}\t{label}", rows), "a.tsv")) == rows
+
+
+def test_a_second_label_column_and_nested_folders_are_asked_about():
+    rows = [(*row, "sky" * (n < 2)) for n, row in enumerate(ROWS)]
+    assert question(csv_text(rows, ("text", "label1", "label2")), "a.csv")[0] == "several_labels"
+    files = {f"{2020 + n % 2}/{label}/{n}.txt": text for n, (text, label) in enumerate(ROWS)}
+    assert question(zip_bytes(files), "a.zip") == ("label_column", ["outer label", "inner label"])
+
+
 def test_an_almost_empty_column_with_a_better_name_is_only_offered():
     rows = [(*row, row[1] * (n % 6 == 0) * (n < 12)) for n, row in enumerate(ROWS)]
     content = csv_text([*rows, *rows], ("text", "area", "area_gold"))
@@ -162,7 +221,7 @@ def test_an_almost_empty_column_with_a_better_name_is_only_offered():
     [
         *(
             ("a.tsv", "{text}\t{label}", f"{{text}}\t{{label}}{mark}sky")
-            for mark in (",", "|", "; ", "、", " ")
+            for mark in (",", "|", "; ", "、", " ", "+")
         ),
         ("a.tsv", "{text}\t['{label}']", "{text}\t['{label}' 'sky']"),
         *(

@@ -36,7 +36,8 @@ def test_several_labels_a_row_are_pointed_out(shared_data):
 
 
 USUAL = {"garden": 6, "kitchen": 6}
-USUAL_CASES = """plain.csv plain.ods wide.csv long_header.xlsx two_cell_title.xlsx details_above.xlsx
+USUAL_CASES = """
+    plain.csv plain.ods wide.csv long_header.xlsx two_cell_title.xlsx details_above.xlsx
     total_below.xlsx file_per_label textgcn class_names classlabel.parquet label_studio.json
     fasttext_quoted.txt at_sign.txt bang_separated.txt"""
 

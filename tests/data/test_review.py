@@ -10,7 +10,7 @@ from textgraph_core import Request, Workspace, add_label, train
 from textgraph_core.analysis.version_effect import version_effect
 from textgraph_core.data.duplicates import duplicates
 from textgraph_core.data.health import findings
-from textgraph_core.data.review import Decision, decide, read_review
+from textgraph_core.data.review import Decision, decide, forget_carried_out, read_review
 from textgraph_core.data.versions import Changes, merge_labels, place_of_added, revise
 from textgraph_core.runs.exchange import export_run
 from textgraph_core.runs.reproduce import request_of, with_examples
@@ -33,6 +33,9 @@ def test_decisions_are_carried_out_once_and_a_kept_row_stays_kept(workspace, toy
     assert version.info.change == "1 label corrected, 1 text added to training and 1 row dropped."
     review = read_review(workspace, version)
     assert (review.changes(version), list(review.of("labels", version))) == (Changes(), [third])
+    forget_carried_out(workspace, toy)
+    review = read_review(workspace, toy)
+    assert (review.changes(toy), list(review.of("labels", toy))) == (Changes(), [third])
 
 
 def test_undo_restores_what_stood_before(workspace, toy):

@@ -17,7 +17,7 @@ from textgraph_core.arrays import Floats
 from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.giving_back import WRITERS
+from textgraph_core.data.giving_back import written
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.data.versions import labelled_keys
@@ -111,14 +111,14 @@ def new_columns(predictions: pd.DataFrame, threshold: float) -> pd.DataFrame:
 
 
 def labelled_file(table: Table, added: pd.DataFrame, suffix: str) -> bytes:
-    """The user's own file with the `new_columns`, as ".csv" or ".xlsx"."""
+    """The user's own file with the `new_columns`."""
     original, cells = table.original, {}
     for name, column in added.items():
         free = str(name)
         while free in original.plan.columns:  # the file may have been labelled before
             free += "_new"
         cells[free] = column
-    return WRITERS[suffix](original, cells)
+    return written(original, cells, suffix)
 
 
 def pseudo_labels(

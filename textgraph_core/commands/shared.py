@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.downloading import Progress
-from textgraph_core.data.giving_back import WRITERS
+from textgraph_core.data.giving_back import SUFFIXES
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.table import ReadOptions
 from textgraph_core.errors import TextGraphError
@@ -61,7 +61,7 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def output_path(arguments: argparse.Namespace) -> Path | None:
     output = Path(arguments.output) if arguments.output else None
-    if output and (output.exists() or output.suffix.lower() not in WRITERS):
+    if output and (output.exists() or output.suffix.lower() not in SUFFIXES):
         raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
     return output
 

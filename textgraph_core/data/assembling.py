@@ -21,6 +21,7 @@ from textgraph_core.data.splits import SPLIT_NAMES, complete_split
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
 from textgraph_core.data.unlabelled import likely_cause
 from textgraph_core.errors import TextGraphError
+from textgraph_core.text.tokens import has_words
 
 MARKED = "marked as left out"
 
@@ -40,6 +41,8 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
 
     reason = pd.Series("", cells.index, dtype=str)
     reason[labels.isna()] = "several labels"
+    has_no_label = texts[(labels == "") & bool(columns.label)]
+    reason[has_no_label.index[~has_no_label.map(has_words).astype(bool)]] = "no words and no label"
     reason[texts == ""] = "no text"
     joined = table.last_column in columns.text
     if not joined:
@@ -126,13 +129,14 @@ def _labels(
     cells = table.cells
     if columns.label is None:
         return pd.Series("", cells.index, dtype=str), []
+    named: list[str] = []
     if columns.flags:
         labels = flagged_labels(cells[list(columns.flags)]).mask(left_out, "")
     elif columns.label == names.OWN_LABEL:
         labels = cells[columns.label].mask(left_out, "")
+        named = [f"The labels are read from {columns.label} alone. Make any corrections there."]
     else:
         labels = label_lists(cells[columns.label].mask(left_out, ""))
-    named: list[str] = []
     if label_names := table.label_names.get(columns.label) or table.label_names.get(""):
         labels, named = named_labels(labels, label_names)
     labels, notes = single_labels(labels, options)
@@ -176,7 +180,7 @@ def _given_split(table: Table, labels: pd.Series, columns: Columns, notes: list[
             )
         notes.append(f"The split is taken from the column {columns.split!r}.")
         if missing := int(named.isna().sum()):
-            notes.append(f"{missing:,} rows have no split and count as training rows.")
+            notes.append(f"Rows with no split, which count as training rows: {missing:,}.")
         split = named.reindex(split.index).fillna(split)
     if (labels != "").any() and not (split[labels != ""] == "train").any():
         notes.append("No row is marked for training, so a new split was made.")

@@ -37,6 +37,11 @@ OWN_TEXT, OWN_LABEL = "textgraph_text", "textgraph_label"
 OWN_SPLIT, OWN_CHANGE = "textgraph_split", "textgraph_change"
 OWN = (OWN_TEXT, OWN_LABEL, OWN_SPLIT, OWN_CHANGE)
 ONLY_OURS = (OWN_SPLIT, "runner_up")  # a CSV with one of these was written here
+NEVER_LABELS = (
+    "runner_up",
+    "needs_review",
+    "confidence",
+)  # how a labelled file's other columns start
 LEFT_OUT = "left out"  # as a split
 KNOWN = TEXT | TITLE | LABEL | CATEGORY | PERHAPS_LABEL | SPLIT | ID
 

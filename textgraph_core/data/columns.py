@@ -85,8 +85,8 @@ def choose_columns(cells: pd.DataFrame, options: ReadOptions, *, labelled: bool 
         free = [column for column in free if column.name != found_split]
     text = text or _text_columns(free, cells)
     if wanted_label is None and labelled:
-        free = [column for column in free if column.name not in text]
-        proposed = _one_hot(free, cells) or _label_column(free)
+        free = [c for c in free if c.name not in text and not c.name.startswith(names.NEVER_LABELS)]
+        proposed = _one_hot(free, cells) or _numbered_labels(free) or _label_column(free)
         labels = _label_columns(cells, proposed) if proposed else []
     return Columns(text, ONE_HOT.join(labels) or None, split, tuple(labels * (len(labels) > 1)))
 
@@ -98,6 +98,18 @@ def _label_columns(cells: pd.DataFrame, wanted: str) -> list[str]:
     return [
         _named(cells, name.strip()) for name in wanted.split(ONE_HOT if ONE_HOT in wanted else "+")
     ]
+
+
+def _numbered_labels(columns: list[_Profile]) -> str | None:
+    """Such as label1 and label2, where the second holds further labels of the same kind."""
+    named = [
+        c
+        for c in columns
+        if names.is_one_of(c.name.rstrip("0123456789"), names.LABEL | names.CATEGORY)
+    ]
+    named = [column for column in named if column.name[-1].isdigit() and column.prose]
+    alike = len(named) > 1 and all(c.values.isin(named[0].values).mean() > 0.5 for c in named)
+    return ONE_HOT.join(column.name for column in named) if alike else None
 
 
 def _one_hot(columns: list[_Profile], cells: pd.DataFrame) -> str | None:

@@ -62,6 +62,10 @@ class Dataset:
 
     def as_table(self) -> Original:
         """The user's own table or, where none is stored, one of the texts and their labels."""
+        if self.original and self.original.plan.heading is None:
+            # In a workbook there would be no row in which to name the new columns.
+            plan = self.original.plan.model_copy(update={"sheets": []})
+            return Original(self.original.grid, plan)
         if self.original:
             return self.original
         rows = self.frame.set_index("place")[["text", "first_label"]].set_axis([0, 1], axis=1)

@@ -1,14 +1,13 @@
 """A dataset as a file: the user's table with its changes marked, which reads back as the same."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import pandas as pd
 
 from textgraph_core.data import column_names as names
 from textgraph_core.data.assembling import MARKED, assemble
 from textgraph_core.data.dataset import DOCUMENTS, Dataset
-from textgraph_core.data.giving_back import WRITERS, Cells
+from textgraph_core.data.giving_back import Cells, written
 from textgraph_core.data.original import Original
 from textgraph_core.data.reading import read_table
 from textgraph_core.data.table import ReadOptions, Upload
@@ -16,14 +15,12 @@ from textgraph_core.errors import TextGraphError
 
 
 def dataset_file(dataset: Dataset, suffix: str) -> bytes:
-    """`suffix` is ".csv" or ".xlsx".
+    """`suffix` is one of giving_back.SUFFIXES.
 
     Corrected labels go into the user's own label column. Where the file would then read otherwise,
     as with one-hot columns, the label gets a column of ours instead, and if need be the text too.
     """
     original, frame = dataset.as_table(), dataset.frame.set_index("place")
-    if original.plan.heading is None:  # a workbook has no row in which to name our columns
-        original = replace(original, workbook=None)
     columns, info = original.plan.columns, dataset.info
     text_column = next((name for name in info.text_columns if name in columns), next(iter(columns)))
     added = frame[~frame.index.isin(original.grid.index)]
@@ -37,7 +34,7 @@ def dataset_file(dataset: Dataset, suffix: str) -> bytes:
         changed = (frame.label != frame.first_label) | frame.index.isin(added.index)
         attempts.insert(0, {**marks, str(label_column): frame.label[changed]})
     for cells in attempts:
-        content = WRITERS[suffix](original, cells)
+        content = written(original, cells, suffix)
         with suppress(TextGraphError):
             table = read_table(Upload(f"download{suffix}", content))
             if assemble(table, info.name, ReadOptions()).info.hash == info.hash:

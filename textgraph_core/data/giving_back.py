@@ -2,12 +2,18 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
 from textgraph_core.data.formats.workbooks import as_xlsx
-from textgraph_core.data.formats.xlsx import SheetXml, sheet_parts, with_sheets
+from textgraph_core.data.formats.xlsx import (
+    SheetXml,
+    has_macros,
+    sheet_parts,
+    table_parts,
+    with_sheets,
+)
 from textgraph_core.data.original import Original, Sheet
 from textgraph_core.data.spreadsheets import (
     EXCEL_CELL_CHARACTERS,
@@ -20,14 +26,22 @@ from textgraph_core.errors import TextGraphError
 
 # Cells to write, by column and place. A column or a place that the table lacks is added at its end.
 Cells = Mapping[str, pd.Series]
-Writer = Callable[[Original, Cells], bytes]
+SUFFIXES = (".xlsx", ".xlsm", ".csv")
 
 
-def as_csv(original: Original, cells: Cells) -> bytes:
-    return csv_bytes(_filled_grid(original, cells), header=False)
+def written(original: Original, cells: Cells, suffix: str) -> bytes:
+    if suffix == ".csv":
+        return csv_bytes(_filled_grid(original, cells), header=False)
+    if suffix != excel_suffix(original):
+        raise TextGraphError(f"Excel would only open this workbook as {excel_suffix(original)}.")
+    return _as_workbook(original, cells)
 
 
-def as_workbook(original: Original, cells: Cells) -> bytes:
+def excel_suffix(original: Original) -> str:
+    return ".xlsm" if original.workbook and has_macros(original.workbook) else ".xlsx"
+
+
+def _as_workbook(original: Original, cells: Cells) -> bytes:
     if original.workbook is None:
         return workbook_bytes({"Sheet1": _filled_grid(original, cells).to_numpy().tolist()})
     archive = zipfile.ZipFile(io.BytesIO(as_xlsx(original.workbook)))
@@ -35,11 +49,14 @@ def as_workbook(original: Original, cells: Cells) -> bytes:
     for sheet in original.plan.sheets:
         xml = edited[parts[sheet.title]] = SheetXml(archive.read(parts[sheet.title]))
         added = _new_places(original, cells) if sheet is original.plan.sheets[-1] else []
-        _fill_sheet(xml, sheet, cells, {place: xml.add_row() for place in added})
+        first = _fill_sheet(xml, sheet, cells, {place: xml.add_row() for place in added})
+        tables = {
+            name: SheetXml(archive.read(name)) for name in table_parts(archive, parts[sheet.title])
+        }
+        for part in (xml, *tables.values()):
+            part.extend(sheet.heading_row or 0, first, [n for n in cells if n not in sheet.columns])
+        edited |= tables
     return with_sheets(archive, edited)
-
-
-WRITERS: dict[str, Writer] = {".csv": as_csv, ".xlsx": as_workbook}
 
 
 def _new_places(original: Original, cells: Cells) -> list[str]:
@@ -63,7 +80,9 @@ def _filled_grid(original: Original, cells: Cells) -> pd.DataFrame:
     return grid
 
 
-def _fill_sheet(xml: SheetXml, sheet: Sheet, cells: Cells, added: dict[str, int]) -> None:
+def _fill_sheet(xml: SheetXml, sheet: Sheet, cells: Cells, added: dict[str, int]) -> int:
+    """Returns the first new column."""
+
     def row_of(place: str) -> int | None:
         row = added.get(place) or sheet.row_of(place)
         return row if row in xml.rows else None
@@ -72,6 +91,7 @@ def _fill_sheet(xml: SheetXml, sheet: Sheet, cells: Cells, added: dict[str, int]
         place: row for column in cells.values() for place in column.index if (row := row_of(place))
     }
     last = max([*sheet.columns.values(), xml.last_column({*rows.values(), sheet.heading_row})])
+    first = last + 1
     for name, column in cells.items():
         position = sheet.columns.get(name)
         if position is None:
@@ -84,3 +104,4 @@ def _fill_sheet(xml: SheetXml, sheet: Sheet, cells: Cells, added: dict[str, int]
             if place in rows and (value != "" or name in sheet.columns):
                 xml.write(rows[place], position, value)
     xml.widen(last)
+    return first

@@ -11,9 +11,12 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import listed
 
 SEVERAL_LABELS = ("first", "skip", "combine")
-MARKS = ("|", ";", ",", "；", "，", "、", "/", " ")  # that may stand between labels
+MARKS = "|;,\n；，、/+ "  # that may stand between labels
 NO_LABEL = LABEL_SEPARATOR  # a row that was judged and has none: it is part of "the rest"
-SET, UNSET = ("1", "1.0", "true", "yes", "y", "x", "是"), ("0", "0.0", "false", "no", "n", "否")
+SET, UNSET = (
+    ("1", "1.0", "true", "yes", "y", "x", "是", "√", "✓"),
+    ("0", "0.0", "false", "no", "n", "否"),
+)
 
 
 class SeveralLabelsError(AmbiguousError):
@@ -52,7 +55,10 @@ def label_lists(cells: pd.Series) -> pd.Series:
 
 
 def flagged_labels(flags: pd.DataFrame) -> pd.Series:
-    """One-hot columns as the names of those that are set in each row."""
+    """One-hot columns as the names of those that are set; any others as the labels in them."""
+    if not flags.stack().astype(str).str.strip().str.lower().isin(["", *SET, *UNSET]).all():
+        rows = (dict.fromkeys(filter(None, map(str.strip, row))) for row in flags.to_numpy())
+        return pd.Series(list(map(LABEL_SEPARATOR.join, rows)), flags.index, dtype=str)
     is_set = flags.apply(lambda cells: cells.str.strip().str.lower().isin(SET))
     named = [LABEL_SEPARATOR.join(flags.columns[row]) or NO_LABEL for row in is_set.to_numpy()]
     return pd.Series(named, flags.index, dtype=str).mask((flags == "").all(axis=1), "")

@@ -95,7 +95,9 @@ def _read_bytes(content: bytes, name: str, options: ReadOptions, *, nested: bool
         table = _described(read_json(text, name, options), "JSON")
     else:
         table = _read_lines(text, suffix, options)
-    table.found["encoding"] = "ASCII" if text.isascii() and len(text) == len(content) else encoding
+    table.found["encoding"] = (
+        "ASCII" if content.isascii() and b"\0" not in content[:2] else encoding
+    )
     return table
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Literal
 
-import pandas as pd
 from filelock import FileLock
 from pydantic import BaseModel
 
@@ -49,19 +48,21 @@ class Review(BaseModel):
         }
 
     def changes(self, dataset: Dataset) -> Changes:
-        places = pd.Index(dataset.frame.place)
+        decided = [place for of_topic in self.decisions.values() for place in of_topic]
+        places = dataset.frame.place[dataset.frame.place.isin(decided)]
+        rows = dict(zip(places, places.index, strict=True))
         labels, dropped = {}, {}
         added: dict[str, str] = {}
         for topic in self.decisions:
             for place, one in self.of(topic, dataset).items():
                 if one.keeps:
                     continue
-                if place not in places:
+                if place not in rows:
                     added |= {one.text: one.label} if one.text and one.label else {}
                 elif one.label is None:
-                    dropped[int(places.get_indexer([place])[0])] = DROPPED[topic]
+                    dropped[rows[place]] = DROPPED[topic]
                 else:
-                    labels[int(places.get_indexer([place])[0])] = one.label
+                    labels[rows[place]] = one.label
         return Changes(labels, dropped, added)
 
 
@@ -81,3 +82,12 @@ def decide(
         review.decisions[topic] = {p: one for p, one in {**stored, **decisions}.items() if one}
         write_record(store.folder("review", dataset.info.family) / "review.json", review)
     return {place: stored.get(place) for place in decisions}
+
+
+def forget_carried_out(store: DatasetStore, dataset: Dataset) -> None:
+    """Once a version holds `dataset`'s changes, only the decisions that change nothing are left."""
+    review = read_review(store, dataset)
+    for topic in review.decisions:
+        standing = review.of(topic, dataset).items()
+        done = [p for p, one in standing if not one.keeps and (one.label or one.text is None)]
+        decide(store, dataset, topic, dict.fromkeys(done))

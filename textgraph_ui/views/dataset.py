@@ -24,7 +24,7 @@ def show(selection: Selection) -> None:
     dataset = selection.dataset
     with widgets.row():
         plain.text(summary(dataset))
-        dataset_actions.show(dataset)
+        dataset_actions.show(selection)
     if details := " ".join([dataset.info.credit, *dataset.info.notes]).strip():
         plain.caption(details)
     left, right = st.columns([1, 1.7], gap="medium")

@@ -1,6 +1,7 @@
 """What can be done with a dataset: editing its labels, saving it and deleting it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -14,12 +15,14 @@ from textgraph_core.data.versions import exclude_labels, merge_labels, revise
 from textgraph_core.figures import counted, listed
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import Job
-from textgraph_ui import actions, state, store, widgets
+from textgraph_ui import actions, plain, state, store, widgets
 from textgraph_ui.actions import Done
+from textgraph_ui.selection import Selection
 from textgraph_ui.views import review_saving
 
 
-def show(dataset: Dataset) -> None:
+def show(selection: Selection) -> None:
+    dataset = selection.dataset
     info = dataset.info
     with st.popover("Merge or exclude labels", key=f"edit_{info.id}"):
         labels = st.multiselect(
@@ -38,6 +41,11 @@ def show(dataset: Dataset) -> None:
         st.caption("Either makes a new version, after saving what was decided in review.")
     with st.popover("Download", key=f"download_{info.id}"), st.container(width=340):
         st.caption("Every row and column that was uploaded, with the split and each change marked.")
+        if waiting := len(review_saving.pending(dataset)):
+            plain.notice(
+                f"It lacks {counted(waiting, 'change')} that you decided in review.", "warning"
+            )
+            review_saving.button(replace(selection, run_id=None))
         name = info.base_name + f" v{info.version}" * (info.version > 1)
         with widgets.row():
             widgets.table_downloads(dataset.as_table(), name, partial(dataset_file, dataset))
@@ -61,7 +69,7 @@ def edit_labels(dataset: Dataset, edit: Callable[[Dataset], Dataset]) -> Done:
     reviewed = revise(dataset, changes) if changes else dataset
     edit(reviewed)  # so that a refusal leaves no version behind
     Workspace().add_dataset(reviewed)
-    return review_saving.store_version(edit(reviewed))
+    return review_saving.store_version(edit(reviewed), dataset)
 
 
 def _consequences(dataset: Dataset, jobs: list[Job]) -> list[str]:

@@ -17,7 +17,8 @@ def control(opened: OpenDocument) -> None:
     place = dataset.frame.place[opened.row]
 
     def correct(label: str) -> None:
-        decide(Workspace(), dataset, "labels", {place: Decision(was=given, label=label)})
+        decision = None if label == given else Decision(was=given, label=label)
+        decide(Workspace(), dataset, "labels", {place: decision})
 
     with st.popover("Label", key="label_menu"), st.container(width=320):
         key = f"label of {dataset.info.id} {place}"

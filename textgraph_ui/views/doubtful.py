@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from textgraph_core.analysis.doubtful_labels import cross_validated, doubtful_labels
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted, percent
 from textgraph_core.runs.run import Run
-from textgraph_ui import empty_states, plain, state, store, widgets
+from textgraph_ui import empty_states, plain, store, widgets
 from textgraph_ui.selection import Selection
 from textgraph_ui.views import review_list
 
@@ -24,11 +23,8 @@ def show(selection: Selection) -> None:
         estimate = int(cases.listed.sum())
         judge = "a cross-validated TF-IDF model" if training else "this run"
         plain.text(f"Wrong labels: about {estimate:,} of {judged:,}, judged by {judge}.")
-        more = bool(state.get("more"))
-        st.toggle(
-            f"Also {counted(len(cases) - estimate, 'lesser doubt')}",
-            **widgets.controlled("more_widget", more, lambda on: state.put(more=on or None)),
-        )
+        lesser = counted(len(cases) - estimate, "lesser doubt")
+        more = widgets.flip("more", f"Also {lesser}", "Only the likely ones")
     if not training:
         plain.caption("Mending only the test labels that a run doubts flatters that run.")
     review_list.show(

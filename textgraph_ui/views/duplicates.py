@@ -41,7 +41,7 @@ def show(selection: Selection) -> None:
 def _remove(dataset: Dataset, rows: list[int]) -> Done:
     changes = review_saving.pending(dataset)
     dropped = {**dict.fromkeys(rows, DROPPED["duplicates"]), **changes.dropped}
-    return review_saving.store_version(revise(dataset, replace(changes, dropped=dropped)))
+    return review_saving.store_version(revise(dataset, replace(changes, dropped=dropped)), dataset)
 
 
 @store.cached(2, "Looking for copies…")

@@ -76,7 +76,9 @@ def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: st
         desk.button(f"Accept all {len(proposed):,} left", "all", proposed, proposed.proposal)
         undo = actions.reporting()(desk.undo)
         st.button("Undo", shortcut="U", on_click=undo, disabled=not desk.history)
-        shown_decided = st.toggle(f"Show the {len(decided):,} decided", key=f"decided {topic}")
+        shown_decided = widgets.flip(
+            f"decided_{topic}", f"Show the {len(decided):,} decided", "Back to the undecided"
+        )
     listed = _decided_cases(selection, cases, decided) if shown_decided else waiting
     if listed.empty:
         done = "Every row here is decided." if len(cases) else when_empty
@@ -84,7 +86,7 @@ def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: st
         return
     card, table = st.columns([1, 1.25], gap="medium")
     with table:
-        ticked = _table(listed, topic, decided if shown_decided else None)
+        ticked = _table(listed, topic, shown_decided)
     with card, st.container(border=True, key="case"):
         _card(desk, listed.iloc[ticked or [0]])
 
@@ -98,19 +100,20 @@ def _decided_cases(
     own = rows.assign(row=rows.index).set_index("place")[["text", "split", "label", "row"]]
     offered = {place: one.text for place, one in decided.items() if place not in own.index}
     new = pd.DataFrame({"text": pd.Series(offered, dtype=str), "split": "new", "label": ""})
-    others = pd.concat([own, new.dropna()]).assign(why="", proposal="")
+    others = pd.concat([own, new.dropna()])
     others["likely"] = [[] for _ in others.index]
     known = pd.concat([cases, others[~others.index.isin(cases.index)]])
-    return known.loc[[place for place in reversed(list(decided)) if place in known.index]]
+    known = known.loc[[place for place in reversed(list(decided)) if place in known.index]]
+    chosen = [DROP if (label := decided[p].label) is None else label for p in known.index]
+    return known.assign(proposal=chosen, why="You decided this. Another key changes it.")
 
 
-def _table(cases: pd.DataFrame, topic: Topic, decided: Mapping[str, Decision] | None) -> list[int]:
+def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
     """The places in `cases` of the ticked rows."""
     shown = cases.head(tables.MAX_ROWS)
-    outcome = {"Proposal": shown.proposal.replace(DROP, "drop")}
-    if decided is not None:
-        outcome = {"Decision": shown.index.to_series().map(lambda place: _said(decided[place]))}
-    columns = {"Split": shown.split, "Label": shown.label, **outcome}
+    outcomes = shown.proposal.mask((shown.proposal == shown.label) & is_decided, "keep")
+    outcome = "Decision" if is_decided else "Proposal"
+    columns = {"Split": shown.split, "Label": shown.label, outcome: outcomes.replace(DROP, "drop")}
     table = pd.DataFrame({**columns, "Text": shown.text.map(plain.shortened)})
     event = st.dataframe(
         table,
@@ -124,10 +127,6 @@ def _table(cases: pd.DataFrame, topic: Topic, decided: Mapping[str, Decision] | 
     part = f"The first {len(shown):,} of " * (len(shown) < len(cases))
     plain.caption(f"{part}{counted(len(cases), 'row')}. Tick some to decide them at once.")
     return list(event.selection.rows)
-
-
-def _said(decision: Decision) -> str:
-    return "keep" if decision.keeps else decision.label or "drop"
 
 
 def _card(desk: _Desk, cases: pd.DataFrame) -> None:

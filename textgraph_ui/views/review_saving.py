@@ -3,7 +3,7 @@
 from functools import partial
 
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.review import read_review
+from textgraph_core.data.review import forget_carried_out, read_review
 from textgraph_core.data.versions import Changes, revise
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
@@ -31,12 +31,18 @@ def button(selection: Selection, **layout: object) -> None:
     )
 
 
-def store_version(version: Dataset) -> Done:
+def store_version(version: Dataset, reviewed: Dataset) -> Done:
+    """`version` holds the pending changes of `reviewed`."""
     Workspace().add_dataset(version)
+    forget_carried_out(Workspace(), reviewed)
     message = f"Made {version.info.name}: {version.info.change}"
     return Done(message, partial(state.open_dataset, version.info.id))
 
 
 def _save(dataset: Dataset, run: Run | None) -> Done:
     changes = pending(dataset)
-    return retrain(run, dataset, changes) if run else store_version(revise(dataset, changes))
+    if run is None:
+        return store_version(revise(dataset, changes), dataset)
+    done = retrain(run, dataset, changes)
+    forget_carried_out(Workspace(), dataset)
+    return done

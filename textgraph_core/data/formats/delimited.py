@@ -43,6 +43,7 @@ def read_delimited(text: str, options: ReadOptions, *, is_table: bool) -> Table:
         delimiter = dialect.delimiter if found else ""
     # Commas and semicolons occur in any prose, so only other files can do without quoting.
     quoted = delimiter in (",", ";") or bool(found and dialect.quotechar == '"')
+    quoted = quoted and not (delimiter == "\t" and _has_stray_quotes(text))
     escaped = quoted and dialect is not None and dialect.escapechar == "\\"
     if escaped:  # the parser would drop every other backslash
         text = re.sub(r'(\\["\\])|\\', lambda found: found[1] or "\\\\", text)
@@ -73,18 +74,20 @@ def _has_columns(sample: str, delimiter: str) -> bool:
     )
 
 
+def _has_stray_quotes(text: str) -> bool:
+    """Whether a quotation mark stays open at a line's end, though every line is a whole row."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    is_whole = len({line.count("\t") for line in lines}) == 1
+    return is_whole and any(line.count('"') % 2 for line in lines)
+
+
 def _sample(text: str) -> str:
     """The first lines, and the first later ones with a quotation mark.
 
     The detector favours whichever reading gives more rows, so cells that span lines are folded.
     """
 
-    def folded(cell: re.Match[str]) -> str:
-        # A tab on every line means rows of a file without quoting, between two stray marks.
-        is_text = not all("\t" in line for line in cell[0].split("\n")[1:])
-        return '"…"' if is_text else cell[0]
-
-    lines = _QUOTED_CELL.sub(folded, text).split("\n")
+    lines = _QUOTED_CELL.sub('"…"', text).split("\n")
     with_quotes = (line for line in lines[SAMPLE_LINES:] if '"' in line)
     chosen = [*lines[:SAMPLE_LINES], *islice(with_quotes, SAMPLE_LINES)]
     longest = max(SAMPLE_LINE_LENGTH, 2 * median_high(map(len, chosen)))

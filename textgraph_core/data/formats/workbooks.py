@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 from lxml.etree import XMLSyntaxError
 from python_calamine import (
@@ -13,10 +14,10 @@ from python_calamine import (
 
 from textgraph_core.data import column_names, limits
 from textgraph_core.data.formats.grid import grid_table
-from textgraph_core.data.formats.header import Row
+from textgraph_core.data.formats.header import MOST_ROWS_ABOVE, Row
 from textgraph_core.data.formats.stray_cells import without_strays
 from textgraph_core.data.formats.typed_cells import cell_text
-from textgraph_core.data.formats.xlsx import is_xlsx
+from textgraph_core.data.formats.xlsx import bold_rows, is_xlsx
 from textgraph_core.data.original import Original, Sheet
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.spreadsheets import workbook_bytes
@@ -33,7 +34,13 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
             limits.check_unpacked(sum(part.file_size for part in parts), name)
         readable, strays = without_strays(content, name) if is_xlsx(content) else (content, {})
         book = CalamineWorkbook.from_filelike(io.BytesIO(readable))
-        sheets = {title: _rows(book, title) for title in book.sheet_names}
+        sheets, margins = {}, {}
+        for title in book.sheet_names:
+            rows, margins[title] = _rows(book, title)
+            bold = bold_rows(readable, title, MOST_ROWS_ABOVE) if rows and is_xlsx(content) else ()
+            sheets[title] = [
+                replace(row, is_bold=True) if row.number in bold else row for row in rows
+            ]
     except (CalamineError, zipfile.BadZipFile, XMLSyntaxError, KeyError) as error:
         raise TextGraphError(f"{name} is not a readable workbook: {error}") from error
 
@@ -58,7 +65,9 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
         )
 
     tables = {title: grid_table(sheets[title], options) for title in chosen}
-    placed = [_placed(title, part, len(tables) > 1) for title, part in tables.items()]
+    placed = [
+        _placed(title, part, margins[title], len(tables) > 1) for title, part in tables.items()
+    ]
     table = stack(tables, splits)
     plan = table.original.plan.model_copy(update={"sheets": placed})
     table.as_saved = Original(table.original.grid, plan, content)
@@ -83,33 +92,37 @@ def as_xlsx(content: bytes) -> bytes:
     return workbook_bytes({t: s.to_python(skip_empty_area=False) for t, s in sheets.items()})
 
 
-def _rows(book: CalamineWorkbook, title: str) -> list[Row]:
-    """From the first row that holds anything, and from column A."""
+def _rows(book: CalamineWorkbook, title: str) -> tuple[list[Row], int]:
+    """From the first row and the first column that hold anything; and that column."""
     try:
         sheet = book.get_sheet_by_name(title, load_merged_cells=True)
         merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:  # OpenDocument
         sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
     if sheet.start is None:
-        return []
-    margin, rows, last = [""] * sheet.start[1], {}, -FAR
+        return [], 0
+    left, rows, last = sheet.start[1], {}, -FAR
     for number, values in enumerate(sheet.iter_rows(), start=1):
         if values.count("") < len(values):
             last = number
         if number - last < FAR:
-            rows[number] = margin + list(map(cell_text, values))
+            rows[number] = list(map(cell_text, values))
             limits.check(len(rows), limits.ROWS, "The number of rows", "rows")
     # A cell that is merged down a column, as a label often is, holds for each of its rows.
     for (top, column), (bottom, _) in merged:
-        if column < len(rows.get(top + 1, ())):
+        if 0 <= column - left < len(rows.get(top + 1, ())):
             for number in filter(rows.__contains__, range(top + 2, bottom + 2)):
-                rows[number][column] = rows[top + 1][column]
-    return [Row(number, f"row {number}", cells) for number, cells in rows.items()]
+                rows[number][column - left] = rows[top + 1][column - left]
+    return [Row(number, f"row {number}", cells) for number, cells in rows.items()], left
 
 
-def _placed(title: str, table: Table, is_stacked: bool) -> Sheet:
+def _placed(title: str, table: Table, margin: int, is_stacked: bool) -> Sheet:
     plan = table.original.plan
-    sheet = Sheet(title=title, heading_row=None, columns=plan.columns)
+    sheet = Sheet(
+        title=title,
+        heading_row=None,
+        columns={name: margin + at for name, at in plan.columns.items()},
+    )
     heading_row = sheet.row_of(plan.heading or "")
     return sheet.model_copy(
         update={"heading_row": heading_row, "prefix": f"{title}, " * is_stacked}

@@ -37,7 +37,10 @@ def read(folder: Folder) -> Table | None:
     files, options = folder.files, folder.options
     places, rows, skipped = _label_places(files), {}, []
     documents = [path for path in places if path.suffix.lower() not in TABLES]
-    if len({path.parent for path in documents}) < 2 or 2 * len(documents) <= len(files):
+    # With one file in each folder, it is rather a file for each label.
+    if not 1 < len({path.parent for path in documents}) < len(documents) or 2 * len(
+        documents
+    ) <= len(files):
         return None
     for path in sorted(files):
         if path not in places:
@@ -58,5 +61,11 @@ def read(folder: Folder) -> Table | None:
     cells = pd.DataFrame(
         list(rows.values()), list(rows), ["file", "label", "text", "split"], dtype=str
     )
+    paths = [PurePosixPath(name) for name in rows]
+    pairs = {path.parts[:2] for path in paths}
+    is_nested = all(len(path.parts) == 3 and places[path][1] is None for path in paths)
+    if is_nested and 1 < len({inner for _, inner in pairs}) < len(pairs):  # as in 2020/sport/1.txt
+        cells = cells.rename(columns={"label": "outer label"})
+        cells["inner label"] = [path.parts[1] for path in paths]
     found = {"format": "one folder per label"}
     return Table(cells.drop(columns="split"), found, skipped, splits=cells.split)

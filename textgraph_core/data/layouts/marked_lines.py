@@ -3,6 +3,8 @@
 import re
 from statistics import mode
 
+import regex
+
 from textgraph_core.data.formats.grid import grid_table
 from textgraph_core.data.formats.header import Row
 from textgraph_core.data.layouts.lines import first_lines, lines_of
@@ -11,7 +13,7 @@ from textgraph_core.data.table import ReadOptions, Table
 # Signs that prose seldom has. Full stops and the like beside one belong to the text.
 _MARK = re.compile(r"[@#$^~=+*_:|<>\x01][@#$^~=+*_:|<>!\x01-]*")
 _IN_PROSE = (":", "_", "+", "|")  # the last has quoting, so it is the CSV reader's
-_LABEL = re.compile(r"[\w &'-]{1,40}")
+_LABEL = regex.compile(r"[\w &'-]{1,40}")
 
 
 def read(text: str, options: ReadOptions) -> Table | None:
@@ -51,4 +53,5 @@ def _proposed(lines: list[str]) -> str | None:
 
 
 def _are_labels(cells: tuple[str, ...]) -> bool:
-    return 2 * len(set(cells)) <= len(cells) and all(map(_LABEL.fullmatch, cells))
+    like_labels = sum(bool(_LABEL.fullmatch(cell)) for cell in cells)
+    return 2 * len(set(cells)) <= len(cells) and like_labels >= 0.9 * len(cells)
