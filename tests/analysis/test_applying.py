@@ -114,7 +114,7 @@ def test_the_threshold_is_measured_on_validation_and_folds_with_its_interval(toy
     assert (
         labelling.automation(run, toy, 2).describe() == "0% automated: 0 of 96 held-out documents."
     )
-    assert labelling.Automation(10, 5, 5).describe().endswith("100% (95 % interval 57–100).")
+    assert labelling.Automation(10, 5, 5).describe().endswith("100% (95% interval 57–100).")
 
 
 def test_an_added_label_leaves_macro_f1_on_the_old_labels():

@@ -50,7 +50,7 @@ class Automation:
         correct = self.right / self.automated
         low, high = wilson_interval(correct, self.automated)
         return (
-            f"{share} {self.right:,} of them are right: {correct:.0%} (95 % interval "
+            f"{share} {self.right:,} of them are right: {correct:.0%} (95% interval "
             f"{100 * low:.0f}–{100 * high:.0f})."
         )
 

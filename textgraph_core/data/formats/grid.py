@@ -107,6 +107,8 @@ def _extent(cells: list[str]) -> int:
 
 def _width(header: Row | None, data: list[Row], delimiter: str | None) -> int:
     """How many columns there are. In delimited text, cells beyond them spilled out of a text."""
+    if header and _extent(header.cells) == len(header.cells) and delimiter is not None:
+        return len(header.cells)
     if header or delimiter is None:
         rows = [*([header] if header else []), *data]
         most = len(header.cells) if header and delimiter is not None else None

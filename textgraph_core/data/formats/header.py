@@ -14,7 +14,7 @@ from textgraph_core.text.tokens import written_forms
 MOST_ROWS_ABOVE = 30
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # there may be a million
 class Row:
     number: int  # as the file counts
     place: str  # such as "line 7"

@@ -29,12 +29,12 @@ def rows_below(rows: Sequence[Row]) -> int:
 def _is_total(row: Row, above: list[list[str]], columns: list[Column]) -> bool:
     """It has a number that counts or sums the rows above, beside a cell that is out of place."""
     found = differences(row.cells, columns)
-    sums_up = any(
+    if not (unlike(found) > found["new label"] or found["gap"]) or _has_label(row, columns):
+        return False
+    return any(
         _sums_up(cell, column, above, place)
         for place, (cell, column) in enumerate(zip(row.cells, columns, strict=False))
     )
-    is_odd = unlike(found) > found["new label"] or found["gap"]
-    return sums_up and bool(is_odd) and not _has_label(row, columns)
 
 
 def _sums_up(cell: str, column: Column, above: list[list[str]], place: int) -> bool:
