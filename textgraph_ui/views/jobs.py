@@ -1,10 +1,11 @@
 """Jobs as they run, and the run that the latest one became."""
 
+import time
 from functools import partial
 
 import streamlit as st
 
-from textgraph_core.runs.records import RunInfo
+from textgraph_core.runs.records import Epoch, RunInfo
 from textgraph_core.trainers.jobs import Job
 from textgraph_ui import actions, charts, plain, state, store, widgets
 from textgraph_ui.actions import Done
@@ -12,7 +13,7 @@ from textgraph_ui.scores import score_line
 from textgraph_ui.selection import Selection
 from textgraph_ui.views.versions import effect_of
 
-REFRESH_SECONDS = 0.7
+REFRESH_SECONDS, CURVE_SECONDS = 0.7, 2.5
 LISTED = 4
 
 
@@ -121,11 +122,20 @@ def _running(job: Job) -> None:
             )
         status = f"{job.member} · {status}" if job.member else status
         st.progress(len(job.history) / max(job.planned_epochs, 1), status)
-        charts.learning_curves(job.history, job.planned_epochs, "running")
+        charts.learning_curves(_history_to_draw(job), job.planned_epochs, "running")
         if job.device:
             plain.caption(f"Device: {job.device}")
         for note in job.notes:
             plain.notice(note)
+
+
+def _history_to_draw(job: Job) -> list[Epoch]:
+    """Redrawing the curves takes the browser a core that training needs, so they lag a little."""
+    drawn_job, drawn_at, history = st.session_state.get("curves", (None, 0.0, []))
+    if drawn_job != job.id or not history or time.monotonic() - drawn_at > CURVE_SECONDS:
+        st.session_state["curves"] = (job.id, time.monotonic(), job.history)
+        return job.history
+    return list(history)
 
 
 def _broken(job: Job) -> None:
