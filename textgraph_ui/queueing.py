@@ -20,7 +20,7 @@ def start_training(dataset_id: str, request: Request, watch: bool = True) -> Don
     def go_there() -> None:
         if dataset_id != state.get("dataset"):
             state.open_dataset(dataset_id)
-        state.go("train", training="jobs", job=job.id, advanced=None)
+        state.go("train", training="jobs", job=job.id)
 
     message = f"{job.request.name} on {job.dataset_name} is in the queue."
     return Done(message, go_there if watch else None)

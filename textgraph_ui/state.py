@@ -1,5 +1,7 @@
 """What is selected. It is mirrored in the URL, so that a link restores a view."""
 
+import math
+import time
 from collections.abc import Sequence
 from typing import NoReturn
 from urllib.parse import urlencode
@@ -28,6 +30,7 @@ _TYPED = {
 }
 # The server refuses a request of 64 KB, headers included.
 LINK_CHARACTERS = 60_000
+URL_LAG_SECONDS = 1.0  # until the browser surely has the URL that we wrote
 
 
 def get(name: str, default: str = "") -> str:
@@ -48,6 +51,7 @@ def get_choice(name: str, choices: Sequence[str]) -> str:
 
 def put(**values: object) -> None:
     """None or "" removes a value."""
+    st.session_state["url_current_from"] = math.inf
     for name, value in values.items():
         if value is None or value == "":
             _values().pop(name, None)
@@ -92,7 +96,9 @@ def go_to_run(dataset_id: str, run_id: str, page: str = "errors") -> NoReturn:
 def read_url() -> None:
     """Take the URL's values if they are not our own: a link was opened, or Back was pressed."""
     given = st.query_params.to_dict()
-    if given and given != st.session_state.get("url_written"):
+    # A click that follows another closely still carries the URL from before the first.
+    is_current = time.monotonic() >= st.session_state.get("url_current_from", -math.inf)
+    if given and given != st.session_state.get("url_written") and is_current:
         st.session_state["selection"] = given
     st.session_state["names_read"] = dict.fromkeys(SHARED, True)
 
@@ -105,6 +111,9 @@ def write_url() -> None:
     st.session_state["url_written"], st.session_state["last_view"] = public, _this_page()
     if public != st.query_params.to_dict():
         st.query_params.from_dict(public)
+        st.session_state["url_changed"] = time.monotonic()
+    changed = st.session_state.get("url_changed", -math.inf)
+    st.session_state["url_current_from"] = changed + URL_LAG_SECONDS
 
 
 def link() -> str:

@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from tests.support import cells_of, csv_text, styled_workbook, toy_rows, zip_bytes
+from tests.support import cells_of, csv_text, dataset_of, styled_workbook, toy_rows, zip_bytes
 from textgraph_core import Workspace, load_dataset
+from textgraph_core.data.review import Decision
+from textgraph_core.data.review import decide as store_decisions
 
 TRUE_ROWS = toy_rows(per_label=60)
 
@@ -128,6 +130,16 @@ def test_duplicates_and_leaks_go_in_one_step(app, look, home, tmp_path):
     expect(app.text("No document repeats another")).to_be_visible()
     version = Workspace(home).datasets()[-1]
     assert (version.documents, version.test_hash) == (120, dataset.info.test_hash)
+
+
+def test_accept_all_leaves_what_another_tab_decided_meanwhile(app, home):
+    dataset = dataset_of([*toy_rows(seed=3), *toy_rows(seed=3)[:3]])
+    Workspace(home).add_dataset(dataset)
+    app.open(f"data?dataset={dataset.info.id}&data=duplicates")
+    kept = {dataset.frame.place[121]: Decision(was="farm", label="farm")}
+    store_decisions(Workspace(home), dataset, "duplicates", kept)
+    app.press("Accept all 3 left")
+    expect(app.control("Save 2 changes as a new version")).to_be_visible()
 
 
 @pytest.mark.parametrize(

@@ -182,3 +182,11 @@ def test_a_link_is_offered_only_if_it_opens(app, address, characters, fits):
     if fits:
         app.open(app.page.locator("pre").inner_text().removeprefix(address).lstrip("/"))
         expect(app.text("Typed text")).to_be_visible()
+
+
+def test_back_restores_the_view_before(app):
+    app.open("errors")
+    app.press("By label")
+    app.page.wait_for_timeout(1500)  # sooner, it could not be told from a click's outdated URL
+    app.page.go_back()
+    expect(app.text("Click a cell for its documents")).to_be_visible()

@@ -6,7 +6,7 @@ or "" if there is none.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -30,6 +30,7 @@ Decisions = Mapping[str, Decision | None]
 class _Desk:
     selection: Selection
     topic: Topic
+    revises: bool = False  # whether the rows on screen are decided ones
 
     @property
     def history(self) -> list[Decisions]:
@@ -38,7 +39,10 @@ class _Desk:
         return history
 
     def set(self, cases: pd.DataFrame, labels: pd.Series | str) -> None:
-        chosen = cases.assign(chosen=labels)
+        chosen, dataset = cases.assign(chosen=labels), self.selection.dataset
+        if not self.revises:  # another tab may have decided some of them since
+            decided = read_review(Workspace(), dataset).of(self.topic, dataset)
+            chosen = chosen[~chosen.index.isin(list(decided))]
         decisions = {
             str(place): Decision(
                 was=case.label,
@@ -47,7 +51,7 @@ class _Desk:
             )
             for place, case in chosen.iterrows()
         }
-        self.history.append(decide(Workspace(), self.selection.dataset, self.topic, decisions))
+        self.history.append(decide(Workspace(), dataset, self.topic, decisions))
 
     def undo(self) -> None:
         if self.history:
@@ -88,7 +92,7 @@ def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: st
     with table:
         ticked = _table(listed, topic, shown_decided)
     with card, st.container(border=True, key="case"):
-        _card(desk, listed.iloc[ticked or [0]])
+        _card(replace(desk, revises=shown_decided), listed.iloc[ticked or [0]])
 
 
 def _decided_cases(

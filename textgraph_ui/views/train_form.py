@@ -44,11 +44,8 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     kind = model_class(model)
     st.caption(kind.summary)
     basic, start = widgets.row(), st.container(key="start_training")
-    # Starting a job closes it, to leave the job in view.
-    is_open = widgets.controlled(
-        "advanced_widget", bool(state.get("advanced")), lambda on: state.put(advanced=on or None)
-    )
-    advanced = beside.expander("Advanced settings", **is_open)
+    # A new job gives it a new key, which closes it and leaves the job in view.
+    advanced = beside.expander("Advanced settings", key=f"advanced {state.get('job')}")
     paper = bool(kind.Settings.PAPER) and advanced.toggle(
         "Start from the source's own recipe", key=f"paper {model}"
     )

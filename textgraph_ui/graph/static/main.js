@@ -10,17 +10,19 @@ import { drawText } from "./text.js";
 const panels = new WeakMap();
 
 export async function render({ parentElement, data, setTriggerValue }) {
-  if (!panels.has(parentElement)) {
-    const root = parentElement.querySelector(".tg");
-    panels.set(parentElement, loadAssets(parentElement).then(() => new Panel(root)));
+  const root = parentElement.querySelector(".tg");
+  if (panels.get(parentElement)?.root !== root) {
+    panels.set(parentElement, { root, ready: loadAssets(parentElement).then(() => new Panel(root)) });
   }
-  (await panels.get(parentElement)).update(data, setTriggerValue);
+  (await panels.get(parentElement).ready).update(data, setTriggerValue);
 }
 
+// On a busy page, Streamlit also cleans up a component that stays. It must keep its panel.
 export async function unmount({ parentElement }) {
-  const panel = panels.get(parentElement);
+  const { root, ready } = panels.get(parentElement) ?? {};
+  if (!root || root.isConnected) return;
   panels.delete(parentElement);
-  (await panel)?.destroy();
+  (await ready).destroy();
 }
 
 class Panel {
