@@ -38,7 +38,7 @@ class _Tab:
     acted: float = float("-inf")
     follow_up: Callable[[], object] | None = None
     news: Done | None = None  # still to be shown
-    last: Done | None = None
+    last: Done = Done()
     outdated: bool = False
 
 
@@ -103,7 +103,7 @@ def follow_up() -> None:
 
 def show_news() -> None:
     tab = _tab()
-    if news := tab.news:
+    if (news := tab.news) and news.message:
         # The time makes the same message a new one, which fades afresh.
         template = '<div class="tg-news {}" role="status" data-at="{}">{}</div>'
         st.container(key="news").html(plain.html(template, news.kind, time.time(), news.message))
@@ -113,7 +113,8 @@ def show_news() -> None:
 def _perform(tab: _Tab, action: Action) -> None:
     with tab.lock:
         if time.monotonic() - tab.acted < ECHO_SECONDS:
-            tab.news = tab.last  # the echo's rerun would take it off the screen
+            # The echo's rerun may have cut the follow-up short, and would wipe the message.
+            tab.follow_up, tab.news = tab.last.then, tab.last
             return
         try:
             done = action()
@@ -121,7 +122,7 @@ def _perform(tab: _Tab, action: Action) -> None:
         except Exception as error:
             done = Done(described(error), kind="error")
         tab.follow_up, tab.outdated = done.then, True
-        tab.news = tab.last = done if done.message else None
+        tab.news = tab.last = done
 
 
 def _tab() -> _Tab:
