@@ -14,7 +14,7 @@ from torch_geometric.nn import GatedGraphConv, GCNConv, SimpleConv, global_add_p
 from torch_geometric.utils import to_torch_csr_tensor
 
 from textgraph_core.models.base import AnyModel
-from textgraph_core.models.layers.sparse import SparseMatrix
+from textgraph_core.models.ops.sparse import SparseMatrix
 from textgraph_core.text.vocabulary import Documents
 
 

@@ -1,7 +1,7 @@
 """How do I put a run to work on new texts?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import growing, label_file
+from textgraph_ui.apply import growing, label_file
 
 VIEWS = {
     "file": ("Label a file", label_file.show),

@@ -1,10 +1,10 @@
 """Which model and setting is better, and does the graph help at all?"""
 
 from textgraph_ui import selection, widgets
-from textgraph_ui.views import compare_runs, graph_sizes, sweeps
+from textgraph_ui.compare import graph_sizes, runs, sweeps
 
 VIEWS = {
-    "runs": ("Runs", compare_runs.show),
+    "runs": ("Runs", runs.show),
     "sweep": ("Sweep a setting", sweeps.sweep_view),
     "graph": ("Does the graph help?", sweeps.graph_test_view),
     "sizes": ("Graph sizes", graph_sizes.show),

@@ -1,10 +1,10 @@
 """What did I upload, and was it read correctly?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import catalogue, dataset, duplicates, upload, versions
+from textgraph_ui.data import catalogue, duplicates, overview, upload, versions
 
 OF_A_DATASET = {
-    "dataset": ("This dataset", dataset.show),
+    "dataset": ("This dataset", overview.show),
     "duplicates": ("Duplicates", duplicates.show),
     "versions": ("Versions", versions.show),
 }

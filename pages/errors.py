@@ -1,14 +1,14 @@
 """What does the model get wrong, and why?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import confusion, doubtful, error_causes
+from textgraph_ui.errors import causes, confusion, doubtful
 
 VIEWS = {
     "confusion": ("Confusions", confusion.matrix_view),
     "labels": ("By label", confusion.per_label_view),
-    "causes": ("Causes", error_causes.causes_view),
+    "causes": ("Causes", causes.causes_view),
     "doubtful": ("Doubtful labels", doubtful.show),
-    "map": ("Map", error_causes.map_view),
+    "map": ("Map", causes.map_view),
 }
 
 with widgets.row(wrap=False):

@@ -1,7 +1,7 @@
 """Which words does PDGCN tie to which labels, and on what evidence?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import label_graph
+from textgraph_ui.labels import label_graph
 
 with widgets.row(wrap=False):
     chosen = selection.pick(suits=label_graph.suits)

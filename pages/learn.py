@@ -1,7 +1,7 @@
 """How does each model work, on my own sentence?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.lessons import frame
+from textgraph_ui.learn import frame
 
 lesson = frame.current_lesson()
 with widgets.row(wrap=False):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.views import jobs, run_list, train_form
+from textgraph_ui.train import form, jobs, run_list
 
 with widgets.row(wrap=False):
     chosen = selection.pick(with_run=False)
@@ -13,9 +13,9 @@ with widgets.row(wrap=False):
 if view == "runs":
     run_list.show(chosen)
 else:
-    form, progress = st.columns([1, 2], gap="medium")
-    with form:
+    left, progress = st.columns([1, 2], gap="medium")
+    with left:
         if empty_states.has_documents(chosen):
-            train_form.show(chosen, beside=progress.container())
+            form.show(chosen, beside=progress.container())
     with progress:
         jobs.show(chosen)

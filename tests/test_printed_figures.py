@@ -14,8 +14,8 @@ from textgraph_core.data.samples import CHINESE, ENGLISH, SENTENCES, sample_for
 from textgraph_core.figures import listed, summands
 from textgraph_ui import plain
 from textgraph_ui.colours import label_colours
-from textgraph_ui.lessons.document_lessons import readout_table
-from textgraph_ui.lessons.sums import sum_table, worked_message
+from textgraph_ui.learn.document_lessons import readout_table
+from textgraph_ui.learn.sums import sum_table, worked_message
 
 
 @given(st.lists(st.floats(-50, 50), min_size=1, max_size=30))

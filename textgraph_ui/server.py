@@ -52,7 +52,7 @@ def _warm_up() -> None:
 
         # One thread answers faster for one document, and leaves the other cores to training.
         import_module("torch").set_num_threads(1)
-        import_module("textgraph_ui.views.document")
+        import_module("textgraph_ui.document.picture")
     DatasetStore().tidy()
 
 

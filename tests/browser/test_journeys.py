@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from tests.support import csv_text, dataset_of, toy_rows
 from textgraph_core import Request, Workspace, train
 from textgraph_core.data.versions import Changes, revise
-from textgraph_ui.lessons.frame import LESSONS
+from textgraph_ui.learn.frame import LESSONS
 
 
 @pytest.mark.parametrize(

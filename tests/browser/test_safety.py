@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support import csv_text, toy_rows
 from textgraph_core import Request, Workspace, load_dataset, train
-from textgraph_ui.lessons.frame import LESSONS
+from textgraph_ui.learn.frame import LESSONS
 
 # Port 9 is closed on this machine, and is another origin than the app's.
 ELSEWHERE = "http://127.0.0.1:9/x"

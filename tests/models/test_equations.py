@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from textgraph_core.models import model_class
 from textgraph_core.models.base import Shape, TrainingData
-from textgraph_core.models.layers.tables import VECTOR_LENGTH
+from textgraph_core.models.ops.tables import VECTOR_LENGTH
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Vocabulary

@@ -9,7 +9,7 @@ from tests.support import FILLER, TOPICS, dataset_of, toy_rows
 from textgraph_core import Request, TextGraphError, train
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import MODELS
-from textgraph_core.models.layers.tables import RowTable
+from textgraph_core.models.ops.tables import RowTable
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.scoring import per_label
 from textgraph_core.trainers import checkpoints, devices

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
 from textgraph_core.builders.graph import word_nodes
+from textgraph_core.features.word_weights import WordWeights
 from textgraph_core.models.base import Batch, Internals
-from textgraph_core.models.layers.sparse import SparseMatrix
-from textgraph_core.models.word_weights import WordWeights
+from textgraph_core.models.ops.sparse import SparseMatrix
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from torch import Tensor, nn
 
 from textgraph_core.arrays import Ints
-from textgraph_core.models.word_weights import WordWeights
+from textgraph_core.features.word_weights import WordWeights
 from textgraph_core.settings import Settings, option
 from textgraph_core.text.vocabulary import Documents
 

@@ -9,10 +9,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from textgraph_core.arrays import Floats
+from textgraph_core.features.vectors import WordVectors
 from textgraph_core.models.base import NO_EDITS, AnyModel, Batch, Edits, Output
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import word_profiles
-from textgraph_core.text.vectors import WordVectors
 from textgraph_core.text.vocabulary import Documents, Vocabulary
 
 Texts = Sequence[str] | Corpus

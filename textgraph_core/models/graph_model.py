@@ -21,8 +21,8 @@ from textgraph_core.models.base import (
     Model,
     Shape,
 )
-from textgraph_core.models.layers.sparse import SparseMatrix
-from textgraph_core.models.layers.tables import BatchWords, WordInput
+from textgraph_core.models.ops.sparse import SparseMatrix
+from textgraph_core.models.ops.tables import BatchWords, WordInput
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import Documents
 

@@ -26,8 +26,8 @@ from textgraph_core.models.base import (
     Shape,
     TrainingData,
 )
-from textgraph_core.models.layers.elementwise import dropout
-from textgraph_core.models.layers.sparse import SparseMatrix, float_tensor
+from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import Documents
 

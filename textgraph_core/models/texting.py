@@ -21,8 +21,8 @@ from textgraph_core.models.graph_model import (
     readout_option,
     with_adjacency,
 )
-from textgraph_core.models.layers.elementwise import dropout, standardise, tanh
-from textgraph_core.models.layers.linear import NodeLinear
+from textgraph_core.models.ops.elementwise import dropout, standardise, tanh
+from textgraph_core.models.ops.linear import NodeLinear
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import Documents
 

@@ -29,10 +29,10 @@ from textgraph_core.models.graph_model import (
     graph_batch,
     with_loops,
 )
-from textgraph_core.models.layers.elementwise import dropout, standardise
-from textgraph_core.models.layers.neighbour_max import Inboxes, neighbour_max
-from textgraph_core.models.layers.sparse import SparseMatrix, float_tensor, index_tensor
-from textgraph_core.models.layers.tables import RowTable
+from textgraph_core.models.ops.elementwise import dropout, standardise
+from textgraph_core.models.ops.neighbour_max import Inboxes, neighbour_max
+from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
+from textgraph_core.models.ops.tables import RowTable
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 

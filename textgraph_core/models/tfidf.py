@@ -24,7 +24,7 @@ from textgraph_core.models.base import (
     SolvedModel,
     TrainingData,
 )
-from textgraph_core.models.layers.sparse import float_tensor
+from textgraph_core.models.ops.sparse import float_tensor
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 

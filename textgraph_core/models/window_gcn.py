@@ -22,8 +22,8 @@ from textgraph_core.models.graph_model import (
     with_adjacency,
     with_loops,
 )
-from textgraph_core.models.layers.elementwise import dropout, standardise
-from textgraph_core.models.layers.sparse import float_tensor
+from textgraph_core.models.ops.elementwise import dropout, standardise
+from textgraph_core.models.ops.sparse import float_tensor
 from textgraph_core.settings import option
 from textgraph_core.text.vocabulary import Documents
 

@@ -9,12 +9,12 @@ from safetensors import numpy as numpy_tensors
 from safetensors import torch as torch_tensors
 from torch import Tensor
 
+from textgraph_core.features.vectors import WordVectors
 from textgraph_core.models import model_class
 from textgraph_core.models.base import Model, Shape
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.runs.records import MemberInfo
 from textgraph_core.storage import write_record
-from textgraph_core.text.vectors import WordVectors
 from textgraph_core.text.vocabulary import Vocabulary
 
 HALF_PRECISION_FROM = 100_000  # entries

@@ -10,10 +10,10 @@ from textgraph_core.data.dataset import read_dataset_info
 from textgraph_core.data.records import DatasetInfo
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features.vector_files import check_vector_file
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run, read_info
 from textgraph_core.storage import replacing, visible_folders, write_record
-from textgraph_core.text.vector_files import check_vector_file
 
 
 class Workspace(DatasetStore):

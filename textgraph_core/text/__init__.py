@@ -1,1 +1,1 @@
-"""From text to numbers: tokens, vocabulary and word vectors."""
+"""From text to numbers: tokens with their spans, parses and the vocabulary."""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.features.vector_sources import coverage
 from textgraph_core.models.base import ModelSettings
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.runs.records import Epoch, Request
 from textgraph_core.runs.weights import as_stored
-from textgraph_core.text.vector_sources import coverage
 from textgraph_core.trainers.calibration import calibrated, fold_logits
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.loop import train_model

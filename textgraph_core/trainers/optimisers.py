@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from textgraph_core.models.layers.tables import RowTable
+from textgraph_core.models.ops.tables import RowTable
 
 
 class Adam:

@@ -8,11 +8,11 @@ import pandas as pd
 from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features.vector_sources import choose_vectors, corpus_vectors
 from textgraph_core.models import model_class
 from textgraph_core.models.base import Model, ModelSettings, Shape, TrainingData
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.text.corpus import Corpus
-from textgraph_core.text.vector_sources import choose_vectors, corpus_vectors
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 from textgraph_core.trainers.devices import seeded
 from textgraph_core.trainers.loop import Validation

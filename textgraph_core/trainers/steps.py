@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from textgraph_core.models.base import AnyModel, Batch, TrainingData
-from textgraph_core.models.layers.elementwise import dropout
-from textgraph_core.models.layers.linear import NodeLinear
+from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.linear import NodeLinear
 from textgraph_core.trainers.devices import move, seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam

@@ -1,0 +1,1 @@
+"""What a node starts with: its word's vector, and its weight in the document."""

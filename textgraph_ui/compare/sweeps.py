@@ -1,0 +1,222 @@
+"""Sweeps over one setting, and the one-click test of whether the graph helps."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
+from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models import DEFAULT_MODEL, MODELS, model_class
+from textgraph_core.runs.records import Request, Value
+from textgraph_core.runs.workspace import Workspace
+from textgraph_core.trainers import sweeps
+from textgraph_core.trainers.sweeps import GRAPH_TEST, USUAL_VALUES, Sweep, SweepResults
+from textgraph_ui import actions, charts, empty_states, plain, state, store, widgets
+from textgraph_ui.actions import Done
+from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui.selection import Selection, distinct
+from textgraph_ui.train.form import pick_model, setting_label
+
+GRAPH_TEST_SEEDS = 3
+CONTROL_NAMES: dict[Value, str] = {
+    "real": "Its graph",
+    "none": "No edges",
+    "shuffled": "Shuffled edges",
+}
+
+
+def sweep_view(selection: Selection) -> None:
+    if empty_states.has_documents(selection):
+        _sweep_form(selection)
+    if found := _sweeps_of(selection, graph_tests=False):
+        _chosen(selection, found)
+    else:
+        plain.notice(
+            "A sweep trains a run for each value and seed. The chart fills in as they finish."
+        )
+
+
+def graph_test_view(selection: Selection) -> None:
+    has_documents = empty_states.has_documents(selection)
+    tests = _sweeps_of(selection, graph_tests=True)
+    with widgets.row(vertical_alignment="bottom"):
+        model = pick_model(
+            "tested",
+            [name for name in MODELS if GRAPH_TEST in model_class(name).Settings.options()],
+            first=tests[0].request.model if tests else DEFAULT_MODEL,
+            width=340,
+        )
+        actions.button(
+            "Find out",
+            partial(_start, selection, model, GRAPH_TEST, EDGE_CONTROLS, GRAPH_TEST_SEEDS),
+            f"test_{model}_{selection.dataset_id}",
+            type="primary",
+            disabled=not has_documents,
+        )
+    if found := [test for test in tests if test.request.model == model]:
+        _chosen(selection, found)
+    else:
+        plain.notice(
+            f"This trains {model_class(model).title} on {selection.dataset_name} with its graph, "
+            f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
+        )
+    plain.caption(model_class(model).CONTROLS)
+
+
+def _sweep_form(selection: Selection) -> None:
+    with widgets.row(vertical_alignment="bottom"):
+        model = pick_model(
+            "swept",
+            [name for name in MODELS if USUAL_VALUES.keys() & model_class(name).Settings.options()],
+            width=340,
+        )
+        options = model_class(model).Settings.options()
+        setting = widgets.select(
+            "Setting",
+            "over",
+            {name: setting_label(name) for name in USUAL_VALUES if name in options},
+            width=200,
+        )
+        written = st.text_input(
+            "Values",
+            ", ".join(f"{value:g}" for value in USUAL_VALUES[setting]),
+            key=f"values {setting}",
+        )
+        seeds = widgets.number("Seeds", 2, 1, width=130) or 0
+        key = f"sweep_{model}_{setting}_{selection.dataset_id}"
+        if st.button("Start the sweep", key=key, type="primary"):
+            values = partial(sweeps.parse_values, options[setting], written)
+            actions.submit(lambda: _start(selection, model, setting, values(), seeds))
+
+
+def _start(
+    selection: Selection, model: str, setting: str, values: Sequence[Value], seeds: int
+) -> Done:
+    sweep = sweeps.submit_sweep(
+        store.queue(), selection.dataset_id, Request(model=model), setting, values, seeds
+    )
+    message = f"{_name(sweep)} on {selection.dataset_name}: {len(sweep.cells)} runs are queued."
+    return Done(message, partial(state.put, sweep=sweep.id))
+
+
+def _delete(sweep: Sweep) -> Done:
+    if not sweeps.delete_sweep(store.queue(), sweep):
+        return Done(f"{_name(sweep)} was deleted already.", kind="info")
+    return Done(f"Deleted {_name(sweep)} and its runs.")
+
+
+def _name(sweep: Sweep) -> str:
+    return f"{sweep.model_name} by {sweep.setting}"
+
+
+def _sweeps_of(selection: Selection, graph_tests: bool) -> list[Sweep]:
+    return [
+        sweep
+        for sweep in sweeps.sweeps(store.queue())
+        if sweep.dataset == selection.dataset_id and sweep.is_graph_test == graph_tests
+    ]
+
+
+def _chosen(selection: Selection, found: list[Sweep]) -> None:
+    captions = distinct({s.id: f"{_name(s)}, {s.created.astimezone():%d %b %H:%M}" for s in found})
+    with widgets.row(vertical_alignment="bottom"):
+        chosen = widgets.select("Results shown", "sweep", captions, width=340)
+        sweep = next(sweep for sweep in found if sweep.id == chosen)
+        actions.confirm(
+            "Delete",
+            [f"Delete {captions[chosen]}, with its {len(sweep.cells)} runs?"],
+            "Stop it and delete its runs",
+            partial(_delete, sweep),
+            f"delete_sweep_{sweep.id}",
+        )
+    active = bool(_pending(sweep))
+    st.fragment(_results, run_every=1 if active else None)(selection, sweep, active)
+
+
+def _pending(sweep: Sweep) -> int:
+    return sum(job.request.sweep == sweep.id for job in store.queue().pending())
+
+
+def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
+    queue, pending = store.queue(), _pending(sweep)
+    if was_active and not pending:
+        st.rerun()
+    results = sweeps.sweep_results(sweep, queue.workspace.runs())
+    done = len(results.runs)
+    if pending:
+        queue.ensure_worker()
+        st.progress(done / len(sweep.cells), f"{done} of {len(sweep.cells)} runs finished")
+    elif done < len(sweep.cells):
+        plain.notice(
+            f"{len(sweep.cells) - done} of {len(sweep.cells)} runs were stopped, deleted or "
+            "failed, so there is no verdict. The Train page shows any failures.",
+            "warning",
+        )
+    elif selection.has_documents:
+        plain.notice(_conclusion(sweep.id, selection.dataset, sweep, results))
+    if not done:
+        return
+    point = charts.show(_figure(sweep, results), 330, "sweep", clickable=True)
+    plain.caption(
+        "Each dot is one seed; click it for that run's errors. Marks show the mean and its "
+        "deviation over seeds."
+    )
+    if point and point.get("customdata"):
+        state.go_to_run(selection.dataset_id, point["customdata"][0])
+
+
+@store.cached(8)
+def _conclusion(sweep_id: str, dataset: Dataset, _sweep: Sweep, _results: SweepResults) -> str:
+    if _sweep.is_graph_test:
+        tested = graph_test(_sweep.runs, Workspace(), dataset, _sweep.model_name)
+        return plain.html("<b>{}</b> {}", tested.headline, tested.evidence)
+    leading = best_value(_sweep.runs, Workspace(), dataset, _sweep.model_name, _sweep.setting)
+    best, test = _results.best[0], _results.summary.test[_results.best].iloc[0]
+    tested_at = "" if pd.isna(test) else f" At {best}, the test accuracy is {test:.1%}."
+    return leading + tested_at
+
+
+def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
+    """A sweep shows validation only, so nobody chooses by test. The graph test chooses nothing."""
+    split = "test" if sweep.is_graph_test and results.runs.test.notna().all() else "validation"
+    values, summary = sweep.values, results.summary
+    means = go.Scatter(
+        x=[values.index(value) for value in summary.index],
+        y=summary[split],
+        hoverinfo="skip",
+        mode="markers" if sweep.is_graph_test else "lines+markers",
+        marker={"size": 12, "color": ACCENT, "symbol": "diamond"},
+        error_y={"array": summary[f"{split}_deviation"].fillna(0), "color": ACCENT},
+    )
+    seeds = go.Scatter(
+        x=[
+            values.index(value) + 0.06 + 0.03 * seed
+            for value, seed in zip(results.runs.value, results.runs.seed, strict=True)
+        ],
+        y=results.runs[split],
+        mode="markers",
+        marker={"size": 9, "color": GREY},
+        customdata=[[run] for run in results.runs.run],
+        hovertemplate="%{y:.1%}<extra></extra>",
+    )
+    names = [CONTROL_NAMES.get(value, str(value)) for value in values]
+    across = {
+        **charts.names_axis(names),
+        "range": [-0.5, len(values) - 0.5],
+        "title": "" if sweep.is_graph_test else setting_label(sweep.setting),
+    }
+    return go.Figure(
+        [means, seeds],
+        {
+            "xaxis": across,
+            "yaxis": {
+                "title": f"{split.capitalize()} accuracy",
+                **charts.accuracy_axis(results.runs[split]),
+            },
+            "showlegend": False,
+        },
+    )

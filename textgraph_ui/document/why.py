@@ -1,0 +1,204 @@
+"""The panel beside the graph: the prediction, why, and what if."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+
+from textgraph_core.analysis.attribution import Explanation
+from textgraph_core.analysis.faithfulness import Check, check
+from textgraph_core.analysis.model_view import graph_settings, own_reach, word_graph
+from textgraph_core.data.versions import Changes
+from textgraph_core.figures import counted, percent, summands
+from textgraph_core.models import model_class
+from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.runs.records import Request
+from textgraph_core.runs.run import Run
+from textgraph_ui import actions, empty_states, plain, store, widgets
+from textgraph_ui.document import inspector, label, picker
+from textgraph_ui.document.picker import OpenDocument, explained
+from textgraph_ui.graph import export
+from textgraph_ui.graph.scene import Scene
+from textgraph_ui.queueing import retrain
+from textgraph_ui.scores import if_uncalibrated
+
+DECIDING, LIKELIEST = 3, 3
+
+
+def panel(opened: OpenDocument, scene: Scene | None) -> None:
+    with st.container(border=True):
+        st.html(_origin(opened) + _predictions(opened) + if_uncalibrated(opened.run))
+        _retrain_button(opened)
+    if not (scene and inspector.show(opened, scene)):
+        with st.container(border=True):
+            st.html(_reasons(opened))
+    with widgets.row(gap="xsmall"):
+        if st.button("Edit"):
+            _text_editor(opened)
+        label.control(opened)
+        if scene:
+            _downloads(opened, scene)
+        if opened.is_edited or st.session_state.get("undo"):
+            st.button("Undo", on_click=picker.undo)
+    if not opened.selection.has_documents:
+        empty_states.has_documents(opened.selection)
+
+
+def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -> Markup:
+    mark = "" if given is None else " ✓" if found.label == given else " ✗"
+    share = percent(found.probabilities[found.label])
+    return plain.html(
+        '<div class="tg-verdict">{} {}{}</div>', plain.chip(found.label, colours), share, mark
+    )
+
+
+def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
+    words = [word for word, score in list(found.words.items())[:DECIDING] if score > 0]
+    return plain.joined(
+        (plain.tinted(plain.shortened(word, 30), colours[found.label], 0.6) for word in words), " "
+    )
+
+
+def _origin(opened: OpenDocument) -> Markup:
+    if opened.row is None:
+        return plain.small("Typed text" + " (edited)" * opened.is_edited)
+    split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
+    name = f"{str(split).capitalize()} document {opened.row}"
+    name += " (edited)" * opened.is_edited
+    if opened.label is None:
+        return plain.small(name)
+    return plain.small(
+        plain.html("{}, labelled {}", name, plain.chip(opened.label, opened.colours))
+        + label.correction(opened)
+    )
+
+
+def _predictions(opened: OpenDocument) -> Markup:
+    now, colours = opened.explanation(), opened.colours
+    if not opened.is_edited and opened.edits.reach is None:
+        return verdict(now, colours, opened.label) + _likeliest(now, colours)
+    before = explained(opened.run, opened.original, NO_EDITS, opened.label)
+    settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
+    names = ["Now", "Before"]
+    if settings and reach is not None and not opened.is_edited:
+        trained = own_reach(settings, opened.text)
+        names = [f"{settings.reach_name} {reach}", f"trained, {trained}"]
+    labels = dict.fromkeys(
+        [
+            now.label,
+            before.label,
+            now.against,
+            *sorted(now.probabilities, key=lambda name: -now.probabilities[name]),
+        ]
+    )
+    shown, rest = list(labels)[:LIKELIEST], list(labels)[LIKELIEST:]
+    groups = {plain.chip(label, colours): [label] for label in shown}
+    if rest:
+        groups[Markup.escape(counted(len(rest), "other"))] = rest
+    shares = [
+        [sum(found.probabilities[label] for label in group) for found in (now, before)]
+        for group in groups.values()
+    ]
+    rows = [
+        (name, *(f"{share:.1%}" for share in row))
+        for name, row in zip(groups, summands(np.array(shares), 3), strict=True)
+    ]
+    return verdict(now, colours, opened.label) + plain.facts(rows, ["", *names])
+
+
+def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
+    shares = found.probabilities
+    labels = sorted(
+        shares, key=lambda label: (label not in (found.label, found.against), -shares[label])
+    )
+    labels[:LIKELIEST] = sorted(labels[:LIKELIEST], key=lambda label: -shares[label])
+    return plain.bars([(label, shares[label]) for label in labels], colours, LIKELIEST)
+
+
+def _reasons(opened: OpenDocument) -> Markup:
+    found, colours = opened.explanation(), opened.colours
+    known = opened.run.predictor.lead.vocabulary.lookup(list(found.words))
+    if not found.words:
+        return plain.small(
+            "This text has no words, so the prediction is only the model's starting guess."
+        )
+    parts = [
+        plain.html(
+            "<div>Why {} and not {}?</div>",
+            plain.chip(found.label, colours),
+            plain.chip(found.against, colours),
+        )
+    ]
+    if words := deciding_words(found, colours):
+        parts.append(plain.html("<div>Top words: {}</div>", words))
+    if edges := [f"{a}–{b}" for (a, b), score in list(found.edges.items())[:DECIDING] if score > 0]:
+        parts.append(plain.html("<div>Top edges: {}</div>", plain.shortened(", ".join(edges), 120)))
+    if found.exact:
+        parts.append(
+            plain.small(
+                f"These scores are exact: those of all {len(found.words):,} words sum to the lead "
+                f"of {sum(found.words.values()):.2f} in logits."
+            )
+        )
+    if not known.any():
+        parts.append(
+            plain.small("The model met none of these words in training, so this is a guess.")
+        )
+    elif len(found.words) == 1:
+        parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
+    if checked := _checked(opened.run, opened.text, opened.edits, opened.label):
+        parts.append(plain.small(f"Check: {checked.describe()}"))
+    return plain.html('<div style="display:grid;gap:0.35rem">{}</div>', plain.joined(parts))
+
+
+@store.cached(64)
+def _checked(run: Run, text: str, edits: Edits, given: str | None) -> Check | None:
+    return check(run.predictor, text, explained(run, text, edits, given), edits)
+
+
+def _retrain_button(opened: OpenDocument) -> None:
+    lead, reach = opened.run.predictor.lead, opened.edits.reach
+    settings = graph_settings(lead)
+    if not (settings and reach is not None and opened.selection.has_documents):
+        return
+    title = "" if lead is opened.run.predictor else f" {model_class(lead.name).title}"
+    changed = settings.changed() | {settings.reach_name: reach}
+    request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
+    actions.button(
+        f"Retrain{title} at {settings.reach_name} {reach}",
+        partial(retrain, opened.run, opened.selection.dataset, Changes(), request),
+        f"retrain_{opened.run.info.id}_{reach}",
+        type="primary",
+        width="stretch",
+    )
+
+
+@st.dialog("Edit the text", width="medium")
+def _text_editor(opened: OpenDocument) -> None:
+    with st.form("editor", border=False):
+        text = st.text_area("Text", opened.text, height=280, label_visibility="collapsed").strip()
+        if not st.form_submit_button("Apply", type="primary"):
+            return
+    if not text:
+        plain.notice("Leave at least one word.", "warning")
+        return
+    picker.change(edited=None if text == opened.original else text)
+    st.rerun()
+
+
+def _downloads(opened: OpenDocument, scene: Scene) -> None:
+    lead, text, edits, found = (
+        opened.run.predictor.lead,
+        opened.text,
+        opened.edits,
+        opened.explanation(),
+    )
+    with st.popover("Save"):
+        widgets.download("Interactive HTML", lambda: export.interactive_html(scene), "graph.html")
+        widgets.download(
+            "GraphML, all words",
+            lambda: export.graphml(word_graph(lead, text, edits), found),
+            "graph.graphml",
+        )

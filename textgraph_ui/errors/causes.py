@@ -1,0 +1,120 @@
+"""Errors grouped by their measured signs, and the map of documents."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from textgraph_core.analysis.document_map import document_map
+from textgraph_core.analysis.error_signs import SIGNS, error_signs
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.runs.run import Run
+from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.errors import remedies
+from textgraph_ui.errors.confusion import predictions_of
+from textgraph_ui.selection import Selection
+
+ALL, NONE = "All errors", "No sign"
+LEGEND_LABELS = 12
+
+
+def causes_view(selection: Selection) -> None:
+    if not empty_states.has_documents(selection):
+        return
+    table = predictions_of(selection.run, selection.dataset)
+    errors = table[table.wrong].sort_values("confidence", ascending=False)
+    if errors.empty:
+        plain.notice("This run makes no errors on the held-out documents.", "success")
+        return
+    others = tuple(store.run(info.id) for info in selection.other_models())
+    signs = _signs(selection.run, selection.dataset, others).loc[errors.index]
+    groups = signs.assign(**{NONE: ~signs.any(axis=1)})
+    groups.insert(0, ALL, True)
+    left, right = st.columns([1, 3])
+    with left:
+        sign = state.get_choice("sign", list(groups.columns))
+        st.radio(
+            "Sign",
+            list(groups.columns),
+            format_func=lambda name: f"{name} ({groups[name].sum():,})",
+            label_visibility="collapsed",
+            **widgets.bound("sign", sign),
+        )
+        plain.caption(
+            SIGNS.get(sign, "An error may show several signs, or none. Pick one for its remedy.")
+        )
+        remedies.show(selection, sign, errors[groups[sign]])
+        if not others:
+            plain.caption("Agreement between models needs a run of a second model.")
+    with right:
+        words = state.get("search")
+        st.text_input(
+            "Search",
+            placeholder="Search these errors",
+            label_visibility="collapsed",
+            **widgets.bound("search", words),
+        )
+        named = errors.assign(signs=signs.apply(lambda flags: list(flags.index[flags]), axis=1))
+        tables.predictions(
+            tables.containing(named[groups[sign]], words),
+            "causes",
+            470,
+            signs=st.column_config.ListColumn("Signs", width="medium"),
+        )
+
+
+def map_view(selection: Selection) -> None:
+    if not empty_states.has_documents(selection):
+        return
+    points, colours = _map(selection.run, selection.dataset), selection.colours
+    traces = [
+        go.Scatter(
+            x=group.x,
+            y=group.y,
+            mode="markers",
+            name=charts.safe(label, 24),
+            customdata=[[row] for row in group.index],
+            hoverinfo="text",
+            hovertext=[
+                f"{charts.safe(label)}, predicted as "
+                f"{charts.safe(guess)}<br>{charts.safe(text, 80)}"
+                for guess, text in zip(group.predicted, group.text, strict=True)
+            ],
+            marker={
+                "color": colours[str(label)],
+                "opacity": 0.85,
+                "symbol": ["x" if wrong else "circle" for wrong in group.wrong],
+                "size": [12 if wrong else 8 for wrong in group.wrong],
+            },
+        )
+        for label, group in points.sort_values("wrong", kind="stable").groupby("label")
+    ]
+    hidden = {"visible": False}
+    figure = go.Figure(
+        traces, {"xaxis": hidden, "yaxis": hidden, "showlegend": len(traces) <= LEGEND_LABELS}
+    )
+    point = charts.show(figure, 520, "map", clickable=True)
+    everything = len(predictions_of(selection.run, selection.dataset))
+    which = f"{len(points):,} held-out documents"
+    if len(points) < everything:
+        which = (
+            f"{len(points):,} of {everything:,} documents, with errors chosen first "
+            f"({points.wrong.sum():,})"
+        )
+    plain.caption(
+        f"{which}, placed by t-SNE and coloured by label. A cross is an error. Click a point "
+        "for its graph."
+    )
+    if point:
+        state.open_document(int(point["customdata"][0]))
+        state.go("document", pane=None)
+
+
+@store.cached(4, "Measuring the errors…")
+def _signs(run: Run, dataset: Dataset, others: tuple[Run, ...]) -> pd.DataFrame:
+    table = predictions_of(run, dataset)
+    return error_signs(table[table.wrong], run, dataset, store.training_index(dataset), others)
+
+
+@store.cached(4, "Laying out the map…")
+def _map(run: Run, dataset: Dataset) -> pd.DataFrame:
+    return document_map(run.predictor, predictions_of(run, dataset))

@@ -1,0 +1,1 @@
+"""The review list, which Errors, Data and Apply share."""

@@ -1,1 +1,0 @@
-"""One module for each view of a page."""
