@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test pretrained accuracy calibration label-errors speed
+.PHONY: run test parsers pretrained accuracy calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -16,6 +16,17 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# spaCy's English and Chinese parsers, for the dependency graph's tests and benchmark.
+parsers: .venv/installed-dev
+ifeq ($(shell command -v micromamba),)
+	$(BIN)/python -m spacy download en_core_web_sm
+	$(BIN)/python -m spacy download zh_core_web_sm
+else
+	micromamba create -qy -p .venv/parsers -c conda-forge --no-deps \
+		spacy-model-en_core_web_sm=3.8.0 spacy-model-zh_core_web_sm=3.8.0
+	cp -r .venv/parsers/*_core_web_sm* "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"
+endif
 
 pretrained: .venv/installed
 	$(BIN)/python -m textgraph_core.shipping

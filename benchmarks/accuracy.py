@@ -17,7 +17,7 @@ from textgraph_core.analysis.predictions import held_out_predictions
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import complete_split
 from textgraph_core.models import MODELS
-from textgraph_core.models.ensemble import EnsembleSettings
+from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.run import read_info
 from textgraph_core.runs.workspace import Workspace

@@ -16,7 +16,8 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.splits import complete_split, copy_keys
 from textgraph_core.models import MODELS
-from textgraph_core.models.ensemble import Ensemble, EnsembleSettings
+from textgraph_core.models.ensemble import Ensemble
+from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.runs.records import Request
 from textgraph_core.trainers.calibration import calibrated
 from textgraph_core.trainers.training import train

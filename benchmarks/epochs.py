@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 from benchmarks import peers, report
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.steps import GradientSteps
 
@@ -21,7 +21,7 @@ ROUNDS = 3
 
 
 def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
-    classifier, data, _ = set_up(name, model_class(name).Settings(), dataset, seed=0)
+    classifier, data, _ = set_up(name, entry_of(name).settings(), dataset, seed=0)
     model = classifier.model
     on_host = GradientSteps(model, data, "cpu", seed=0, epochs=100)
     peer: nn.Module
@@ -35,7 +35,7 @@ def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
         peer, batches = peers.TextGCNPeer(model, on_host.batches[0]), [None]
     else:
         peer = peers.PEERS[name](model, data.documents)
-        batches = [peers.as_data(batch, data.documents).to(device) for batch in batches]
+        batches = [peers.as_data(batch, model).to(device) for batch in batches]
     ours = on_host if device == "cpu" else GradientSteps(model, data, device, seed=0, epochs=100)
     optimiser = torch.optim.AdamW(
         [p for p in peer.to(device).parameters() if p.requires_grad], fused=True

@@ -15,27 +15,28 @@ from torch_geometric.utils import to_torch_csr_tensor
 
 from textgraph_core.models.base import AnyModel
 from textgraph_core.models.ops.sparse import SparseMatrix
+from textgraph_core.models.textlevel import TextLevelGNN
 from textgraph_core.text.vocabulary import Documents
 
 
-def as_data(batch: Any, documents: Documents) -> Data:
+def as_data(batch: Any, model: Any) -> Data:
     """One of our batches of document graphs as theirs."""
+    adjacency = batch.adjacency
     data = Data(
-        word=torch.from_numpy(documents.word_ids[batch.node_word]),
+        word=torch.as_tensor(adjacency.word_ids).long(),
         edge_index=torch.stack(
             [torch.as_tensor(batch.sender), torch.as_tensor(batch.receiver)]
         ).long(),
+        edge_weight=adjacency.weight,
         batch=torch.as_tensor(batch.node_document).long(),
-        readout=batch.pool.weight[:, None],
+        readout=batch.pooling.weight[:, None],
+        tfidf=batch.tfidf,
         documents=batch.size,
         num_nodes=len(batch.node_word),
     )
-    if hasattr(batch, "adjacency"):
-        data.edge_weight = batch.adjacency.weight
-    if hasattr(batch, "pairs"):
-        data.pair = batch.pairs[batch.pair_of_edge]
-    if hasattr(batch, "tfidf"):
-        data.tfidf = batch.tfidf
+    if isinstance(model, TextLevelGNN):
+        rows, row_of_entry = model.pair_weights.rows_of(adjacency)
+        data.pair = rows[row_of_entry]
     return data
 
 
@@ -70,7 +71,7 @@ class Peer(nn.Module):
 class TextLevelPeer(Peer):
     def __init__(self, ours: AnyModel, documents: Documents) -> None:
         super().__init__(ours, documents)
-        self.edge_weight = nn.Embedding(len(ours.get_buffer("pair_keys")), 1)
+        self.edge_weight = nn.Embedding(len(ours.get_buffer("pair_weights.keys")), 1)
         self.gate = nn.Embedding(ours.shape.words, 1)
         self.conv = SimpleConv(aggr="max")
 
@@ -129,12 +130,12 @@ class TextGCNPeer(nn.Module):
     def __init__(self, ours: Any, batch: Any) -> None:
         super().__init__()
         self.settings, self.words = ours.settings, ours.shape.words
-        rows, columns, weight = _entries(ours.word_rows)
+        rows, columns, weight = _entries(ours.graph.word_rows)
         to_document = columns >= self.words
         edges = torch.stack(
             [torch.cat([rows, columns[to_document]]), torch.cat([columns, rows[to_document]])]
         )
-        size = len(ours.word_rows.by_column.starts) - 1
+        size = len(ours.graph.word_rows.by_column.starts) - 1
         self.register_buffer(
             "adjacency", to_torch_csr_tensor(edges, torch.cat([weight, weight[to_document]]), size)
         )
@@ -156,10 +157,10 @@ class DensePDGCN(nn.Module):
     def __init__(self, ours: Any) -> None:
         super().__init__()
         self.words = ours.shape.words
-        self.register_buffer("adjacency", ours.factor @ ours.factor.T)
+        self.register_buffer("adjacency", ours.graph.factor @ ours.graph.factor.T)
         self.first, self.second = (
-            nn.Parameter(ours.first.detach().clone()),
-            nn.Parameter(ours.second.detach().clone()),
+            nn.Parameter(ours.XW1.W.detach().clone()),
+            nn.Parameter(ours.W2.detach().clone()),
         )
 
     def forward(self, bag: Tensor) -> tuple[Tensor, Tensor]:

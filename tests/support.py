@@ -11,9 +11,11 @@ import zipfile
 from contextlib import contextmanager
 from datetime import date, timedelta
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 
 import openpyxl
+import pytest
 import xlsxwriter
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +24,12 @@ SHARED_DATA = ROOT.parent / "shared" / "data"
 USER_ENVIRONMENT = {
     name: value for name, value in os.environ.items() if name not in ("HF_HUB_OFFLINE", "HF_HOME")
 }
+
+needs_parser = pytest.mark.skipif(
+    not os.environ.get("TEXTGRAPH_REQUIRE_PARSER")
+    and not all(map(find_spec, ("spacy", "en_core_web_sm", "zh_core_web_sm"))),
+    reason="spaCy's parsers are not installed; `make parsers` gets them",
+)
 
 TOPICS = {
     "farm": "barn wheat tractor cattle harvest plough meadow orchard",
@@ -54,6 +62,38 @@ def noisy_rows(per_label, noise, seed=0):
         (text, rng.choice(list(TOPICS)) if rng.random() < noise else label)
         for text, label in toy_rows(per_label, seed)
     ]
+
+
+def negation_twins(count=150):
+    """Pairs of texts with the same words. Only what "not" stands beside tells them apart."""
+    rng, plain = random.Random(0), " ".join(TOPICS.values()).split()
+    for _ in range(count):
+        a, b, c, d, e = rng.sample(plain, 5)
+        first, second = rng.sample(["good", "bad"], 2)
+        twins = {
+            second: f"{a} not {first} {b} {c} {d} {second} {e}",
+            first: f"{a} not {second} {b} {c} {d} {first} {e}",
+        }
+        yield twins
+
+
+def order_twins(count=150):
+    """Each text and its reverse, which has the very same undirected graph."""
+    rng, plain = random.Random(0), " ".join(TOPICS.values()).split()
+    for _ in range(count):
+        words = ["dog", *rng.sample(plain, rng.randint(1, 3)), "man"]
+        yield {"dog first": " ".join(words), "man first": " ".join(reversed(words))}
+
+
+def twin_dataset(twins):
+    """Twins stay on one side of the split, so that a bag of words scores exactly a half."""
+    splits = ["test", "validation", *["train"] * 4]
+    rows = [
+        (text, label, splits[number % len(splits)])
+        for number, pair in enumerate(twins)
+        for label, text in pair.items()
+    ]
+    return dataset_of(rows, ("text", "label", "split"))
 
 
 def csv_text(rows, header=("text", "label"), **dialect):

@@ -146,7 +146,7 @@ def test_sweep_over_edges_gives_a_verdict(textgraph):
     result = textgraph("sweep toy.csv --model textgcn --over edges --seeds 2 --epochs 2")
     assert result["verdict"] == "cannot-tell"  # on 24 documents
     assert result["gains"]["none"]["low"] < 0 < result["gains"]["none"]["high"]
-    assert "TextGCN, epochs 2 on toy" in result["conclusion"]
+    assert "TextGCN, epochs 2 (tuned) on toy" in result["conclusion"]
     assert "keep every document–word edge" in result["conclusion"]
 
 

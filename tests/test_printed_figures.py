@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.data.samples import CHINESE, ENGLISH, SENTENCES, sample_for
 from textgraph_core.figures import listed, summands
+from textgraph_core.models.steps import POOLING
 from textgraph_ui import plain
 from textgraph_ui.colours import label_colours
 from textgraph_ui.learn.document_lessons import readout_table
@@ -31,7 +32,7 @@ def test_a_worked_message_multiplies_out_as_printed(workspace, sample, model):
     classifier = workspace.run(f"{sample}-{model}").predictor
     numbers, largest = ForwardPass.of(classifier, SENTENCES[sample]), model == "textlevel"
     for node in range(len(numbers.words)):
-        terms = [message[1:] for message in numbers.messages(node, 0)]
+        terms = numbers.terms(node, 0)
         latex = worked_message(terms, numbers.received[node, 0], largest)
         *factors, result = map(Decimal, re.findall(r"-?\d+\.\d+", latex))
         products = [a * b for a, b in zip(factors[::2], factors[1::2], strict=True)]
@@ -45,7 +46,7 @@ def test_the_readouts_rows_add_up_to_the_document(workspace, model):
     table = readout_table(numbers)
     assert f"{len(numbers.words) - 12} other nodes" in table.index
     np.testing.assert_allclose(table[:-1].sum(), table.iloc[-1], atol=1e-9)
-    np.testing.assert_allclose(table.iloc[-1], numbers.document[:10], atol=0.0051)
+    np.testing.assert_allclose(table.iloc[-1], numbers.step(POOLING).value[0, :10], atol=0.0051)
 
 
 def test_what_is_left_out_gets_a_row():

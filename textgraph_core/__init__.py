@@ -14,6 +14,7 @@ _HOMES = {
     "explain": "analysis.attribution",
     "load_dataset": "data.loading",
     "pseudo_labels": "analysis.labelling",
+    "register_graph": "builders.own",
     "train": "trainers.training",
 }
 __all__ = list(_HOMES)

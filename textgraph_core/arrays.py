@@ -1,4 +1,4 @@
-"""Array types and two idioms for ragged data."""
+"""Array types and idioms for ragged data."""
 
 from typing import Any
 
@@ -19,3 +19,10 @@ def rank_within(sorted_groups: Ints) -> Ints:
     """Each item's place in its group: [4, 4, 7, 7, 7] gives [0, 1, 0, 1, 2]."""
     starts = offsets_of(np.bincount(sorted_groups))
     return np.arange(len(sorted_groups)) - starts[sorted_groups]
+
+
+def places_of_runs(offsets: Ints, runs: Ints) -> Ints:
+    """The places of some runs' items: offsets [0, 2, 2, 5] and runs [2, 0] give [2, 3, 4, 0, 1]."""
+    lengths = np.diff(offsets)[runs]
+    starts = offsets_of(lengths)
+    return np.arange(starts[-1]) + np.repeat(offsets[runs] - starts[:-1], lengths)

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from textgraph_core.errors import describe_failure
+from textgraph_core.builders import graph_names
+from textgraph_core.errors import AmbiguousError, describe_failure
 from textgraph_core.models import DEFAULT_MODEL, MODELS
+from textgraph_core.paths import graphs_file, use_graphs_file
 
 DATA_HELP = "a file, a folder, a zip, a catalogue name such as r8, or a stored dataset's id"
 RUN_HELP = "a run's id, such as sample-news-texting, or its folder"
@@ -26,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would refuse Chinese
             stream.reconfigure(encoding="utf-8")
     try:
+        argv = take_graphs_option(argv)
+        if graphs_file():
+            graph_names()  # a fault in that file is reported at once
         if argv[:1] == ["app"]:
             import_module("textgraph_core.commands.app").run(argv[1:])
             return 0
@@ -39,10 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 0
     except Exception as error:
-        option = getattr(error, "option", "").replace("_", "-").replace("columns", "column")
-        hint = f" Choose with --{option}: {', '.join(error.choices)}." if option else ""  # type: ignore[attr-defined]
-        if option == "several-labels":
-            hint += " Or name one label with --against-rest."
+        hint = _how_to_choose(error) if isinstance(error, AmbiguousError) else ""
         print(f"textgraph: {describe_failure(error)}{hint}", file=sys.stderr)
         return 1
     return 0
@@ -64,6 +66,7 @@ def build_parser(model: str | None = None) -> Parser:
         added.add_argument(
             "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON value"
         )
+        added.add_argument("--graphs", metavar="FILE", help="a Python file of your own graphs")
         return added
 
     command("app", "Start the app. Streamlit's options are passed on.", "--server.port 8600")
@@ -76,6 +79,8 @@ def build_parser(model: str | None = None) -> Parser:
 
     graph = command("graph", "Show the graph of one text.", '--text "I love this movie" --window 3')
     graph.add_argument("--text", required=True)
+    graph.add_argument("--graph", metavar="G", help="window, knn, dependency or one of your own")
+    graph.add_argument("--directed", action="store_true", help="point each edge at the later word")
     reach = graph.add_mutually_exclusive_group()
     reach.add_argument(
         "--window", type=int, help="link words fewer than this many positions apart (default 3)"
@@ -133,6 +138,12 @@ def build_parser(model: str | None = None) -> Parser:
     return parser
 
 
+def _how_to_choose(error: AmbiguousError) -> str:
+    flag = error.option.replace("_", "-").replace("columns", "column")
+    other_way = " Or name one label with --against-rest." * (error.option == "several_labels")
+    return f" Choose with --{flag}: {', '.join(error.choices)}.{other_way}"
+
+
 def _as_json(result: object) -> Iterator[str]:
     """An iterator becomes a list, item by item, so that a long one is never whole in memory."""
     if not isinstance(result, Iterator):
@@ -144,8 +155,17 @@ def _as_json(result: object) -> Iterator[str]:
     yield "]"
 
 
+def take_graphs_option(argv: list[str]) -> list[str]:
+    """Act on --graphs, and return the other arguments. Their help lists the graphs."""
+    early = Parser(prog="textgraph", add_help=False, allow_abbrev=False)
+    early.add_argument("--graphs")
+    found, rest = early.parse_known_args(argv)
+    use_graphs_file(found.graphs)
+    return rest if found.graphs else argv
+
+
 def _chosen_model(argv: list[str]) -> str | None:
-    """The model whose settings become options. Looking one up loads torch, so only when needed."""
+    """The model whose settings become options."""
     if not {"train", "sweep"} & set(argv[:2]):
         return None
     early = Parser(prog="textgraph", add_help=False, allow_abbrev=False)
@@ -198,7 +218,9 @@ def _add_training_arguments(parser: argparse.ArgumentParser, model: str | None) 
         metavar="M",
         help=f"{', '.join(MODELS)} (default {DEFAULT_MODEL}); add --help to see its settings",
     )
-    parser.add_argument("--paper", action="store_true", help="start from the source's own recipe")
+    parser.add_argument(
+        "--paper", action="store_true", help="take the source's recipe, not the tuned one"
+    )
     parser.add_argument("--device", default="auto", metavar="D", help="auto, cpu, cuda or mps")
     _add_data_arguments(parser)
     if model:

@@ -1,12 +1,21 @@
 """Failures that are the user's to fix, and the words for all others."""
 
 import errno
+from collections.abc import Sequence
 
 DISK_FULL = "The disk is full. Free some space, then try again."
 
 
 class TextGraphError(ValueError):
     """A problem whose message can be shown to the user as it is."""
+
+
+class AmbiguousError(TextGraphError):
+    """The user must choose. `option` names the field of ReadOptions that settles it."""
+
+    def __init__(self, message: str, option: str, choices: Sequence[str]) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
 
 
 class MissingError(TextGraphError):

@@ -23,7 +23,7 @@ from textgraph_core.data.splits import complete_split
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.runs.records import Request, Value, new_id
-from textgraph_core.runs.reproduce import changed_settings
+from textgraph_core.runs.reproduce import changed_settings, starts_from_paper
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.training import train
@@ -40,7 +40,7 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     model : the model's name, such as "textlevel", "texting" or "pdgcn".
     window, k, epochs : the settings of those names; None keeps the model's default.
     settings : any other settings, by name.
-    paper : start from the source's own recipe, not from our defaults.
+    paper : start from the source's own recipe, not from the tuned one.
     calibrate : False skips that cross-validation, which changes no predicted label of one model.
     random_state : the seed, or a NumPy RandomState to draw it from; None draws from NumPy's own.
     device : "auto", "cpu", "cuda" or "mps". Prediction always runs on the CPU.
@@ -121,7 +121,10 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return explain(self.run_.predictor, text)
 
     def graph(self, text: str) -> "nx.Graph[str]":
-        """The graph that the model gets for `text`, by word. Without one, only the words."""
+        """The graph that the model gets for `text`, by word. Without one, only the words.
+
+        A directed graph is a DiGraph, and a typed edge has a `relation`.
+        """
         check_is_fitted(self)
         return word_graph(self.run_.predictor.lead, text).to_networkx()
 
@@ -146,7 +149,12 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Open a run by its id in the workspace, or by its folder."""
         loaded: Run = Workspace().open_run(run)
         info = loaded.info
-        estimator = cls(info.model, settings=changed_settings(info), random_state=info.seed)
+        estimator = cls(
+            info.model,
+            settings=changed_settings(info),
+            paper=starts_from_paper(info),
+            random_state=info.seed,
+        )
         estimator.run_, estimator.dataset_ = loaded, None
         estimator.classes_ = np.array(sorted(info.classes or info.labels))
         return estimator

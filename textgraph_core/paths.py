@@ -9,8 +9,21 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries app.py, pages/, pretrained/ and .streamlit/ inside the package.
 APP_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SHIPPED = APP_ROOT / "pretrained"
+GRAPHS_VARIABLE = "TEXTGRAPH_GRAPHS"
 
 
 def workspace_root() -> Path:
     chosen = os.environ.get("TEXTGRAPH_HOME")
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("textgraph-lab", False)
+
+
+def graphs_file() -> Path | None:
+    """The user's file of graph functions."""
+    chosen = os.environ.get(GRAPHS_VARIABLE)
+    return Path(chosen).expanduser().resolve() if chosen else None
+
+
+def use_graphs_file(path: str | None) -> None:
+    """Through the environment, so that a worker that this process starts has the graphs too."""
+    if path:
+        os.environ[GRAPHS_VARIABLE] = str(Path(path).expanduser().resolve())

@@ -1,31 +1,27 @@
 """Settings as typed dataclasses, from which forms, options and saved configs follow."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar
 
 from textgraph_core.errors import TextGraphError
 
 T = TypeVar("T")
+Condition = Callable[[Mapping[str, Any]], bool]  # of the other settings' values
 
 
-def option(
-    default: T,
-    meaning: str,
-    *,
-    bounds: tuple[float, float] | None = None,
-    choices: tuple[str, ...] = (),
-    basic: bool = False,
-    only_with: tuple[str, str] | None = None,
-) -> T:
-    """Declare a setting. A subclass changes its default with a plain `name: type = value`.
+class Group(StrEnum):
+    """Where a form or the command line's help lists a setting."""
 
-    The app folds away all but `basic` settings. `only_with` names another setting and the value
-    without which this one has no effect.
-    """
-    details = {"bounds": bounds, "choices": choices, "basic": basic, "only_with": only_with}
-    return field(default=default, metadata={"meaning": meaning, **details})
+    MAIN = "Main"
+    GRAPH = "Graph"
+    MODEL = "Model"
+    WORDS = "Words"
+    TRAINING = "Training"
+    REGULARISATION = "Regularisation"
 
 
 @dataclass(frozen=True)
@@ -34,11 +30,25 @@ class Option:
 
     name: str
     default: Any
+    group: Group
     meaning: str
-    bounds: tuple[float, float] | None
-    choices: tuple[str, ...]
-    basic: bool
-    only_with: tuple[str, str] | None
+    label: str = ""  # in a form, if not the name
+    bounds: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()  # all that it may be
+    suggestions: Callable[[], Sequence[str]] = tuple  # some of what it may be
+    automatic: float | None = None  # the value that stands for "choose from the data"
+    only_if: Condition | None = None  # without which the setting has no effect
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("_", " ").capitalize()
+
+    @property
+    def offered(self) -> list[str]:
+        return [*self.choices, *self.suggestions()]
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        return self.only_if is None or self.only_if(values)
 
     def check(self, value: Any) -> Any:
         """Return `value` as this setting's own type, or refuse it."""
@@ -53,30 +63,44 @@ class Option:
         return kind(value)
 
 
+def option(default: T, group: Group, meaning: str, **details: Any) -> T:
+    """Declare a setting. A subclass changes its default with a plain `name: type = value`."""
+    return field(
+        default=default, metadata={"option": Option("", default, group, meaning, **details)}
+    )
+
+
+def being(name: str, value: object) -> Condition:
+    return lambda values: values[name] == value
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The base of every model's settings."""
+    """The base of every model's settings. Their defaults are the tuned recipe."""
 
-    # What to change to get the source's own recipe back.
+    # The source's recipe, where it differs.
     PAPER: ClassVar[Mapping[str, Any]] = {}
 
     def __post_init__(self) -> None:
         for name, described in self.options().items():
-            object.__setattr__(self, name, described.check(getattr(self, name)))
+            object.__setattr__(self, name, described.check(vars(self)[name]))
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    @cache
+    def options(cls) -> Mapping[str, Option]:
         declared = {
-            name: declaration.metadata
+            name: declaration.metadata["option"]
             for base in reversed(cls.__mro__)
             for name, declaration in vars(base).get("__dataclass_fields__", {}).items()
             if declaration.metadata
         }
-        return {f.name: Option(f.name, f.default, **declared[f.name]) for f in fields(cls)}
+        return {
+            f.name: replace(declared[f.name], name=f.name, default=f.default) for f in fields(cls)
+        }
 
     @classmethod
     def create(cls, values: Mapping[str, Any], *, paper: bool = False) -> Self:
-        """Settings from names and values, on top of our defaults or the paper's."""
+        """Settings from names and values, on top of the tuned recipe or the paper's."""
         known = cls.options()
         if unknown := sorted(set(values) - set(known)):
             raise TextGraphError(
@@ -86,15 +110,13 @@ class Settings:
 
     def applies(self, name: str) -> bool:
         """Whether the setting exists here and has any effect."""
-        described = self.options().get(name)
-        if described is None or described.only_with is None:
-            return described is not None
-        other, needed = described.only_with
-        return bool(getattr(self, other) == needed)
+        return name in self.options() and self.options()[name].applies(vars(self))
 
-    def changed(self) -> dict[str, Any]:
-        """The settings that differ from their defaults and have an effect."""
-        values = {
-            f.name: (getattr(self, f.name), f.default) for f in fields(self) if self.applies(f.name)
+    def changed(self, *, paper: bool = False) -> dict[str, Any]:
+        """The settings that have an effect, and differ from the tuned recipe or the paper's."""
+        recipe = vars(self.create({}, paper=paper))
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if value != recipe[name] and self.applies(name)
         }
-        return {name: value for name, (value, default) in values.items() if value != default}

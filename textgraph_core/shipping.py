@@ -9,6 +9,7 @@ from textgraph_core.data.assembling import assemble
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.reading import read_table
 from textgraph_core.data.table import ReadOptions
+from textgraph_core.features.vector_sources import minilm_vectors
 from textgraph_core.paths import SHIPPED
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.workspace import Workspace
@@ -19,6 +20,7 @@ R8_MODELS: tuple[str, ...] = ("pdgcn", "texting")
 
 
 def rebuild() -> None:
+    minilm_vectors()  # fails without the hub, where training would fall back on other vectors
     options = ReadOptions()
     plan = [(load_dataset("r8"), R8_MODELS)]
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,8 +35,6 @@ def rebuild() -> None:
                 run = train(
                     dataset, Request(model=model, device="cpu"), run_id=f"{dataset.info.id}-{model}"
                 )
-                if any("hub" in note for note in run.info.notes):
-                    raise SystemExit("The model hub cannot be reached, so nothing was replaced.")
                 target.add_run(run)
                 print(
                     run.info.id,

@@ -7,7 +7,7 @@ import streamlit as st
 from textgraph_core.data.catalogue import CATALOGUE, Entry, fetch
 from textgraph_core.data.samples import ENGLISH
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models import DEFAULT_MODEL, model_class
+from textgraph_core.models import DEFAULT_MODEL, entry_of
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.workspace import Workspace
 from textgraph_ui import actions, plain, state
@@ -22,7 +22,7 @@ def has_run(selection: Selection, model: str = DEFAULT_MODEL, need: str = "a tra
     plain.notice(f"This page needs {need}, and {selection.dataset_name} has none yet.")
     if has_documents(selection):
         actions.button(
-            f"Train {model_class(model).title} on it",
+            f"Train {entry_of(model).title} on it",
             partial(start_training, selection.dataset_id, Request(model=model)),
             f"train_{model}_{selection.dataset_id}",
             type="primary",

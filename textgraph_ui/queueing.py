@@ -22,7 +22,7 @@ def start_training(dataset_id: str, request: Request, watch: bool = True) -> Don
             state.open_dataset(dataset_id)
         state.go("train", training="jobs", job=job.id)
 
-    message = f"{job.request.name} on {job.dataset_name} is in the queue."
+    message = f"{job.title} on {job.dataset_name} is in the queue."
     return Done(message, go_there if watch else None)
 
 

@@ -38,12 +38,12 @@ def score_line(run: RunInfo) -> str:
 
 
 def flagged(run: RunInfo) -> str:
-    """Its name, for where there is no room to spell a caveat out."""
-    return f"⚠ {run.name}" if run.caveats() else run.name
+    """Its title, for where there is no room to spell a caveat out."""
+    return f"⚠ {run.title}" if run.caveats() else run.title
 
 
 def run_caption(run: RunInfo) -> str:
-    return f"{flagged(run)} · {run.test.accuracy:.1%}" if run.test else run.name
+    return f"{flagged(run)} · {run.test.accuracy:.1%}" if run.test else run.title
 
 
 def if_uncalibrated(run: Run) -> Markup:

@@ -105,7 +105,7 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
             {run.id: run_caption(run) for run in suitable},
             shown.id if shown else None,
             state.open_run,
-            260,
+            290,
         )
     return Selection(
         dataset_id,

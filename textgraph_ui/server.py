@@ -1,6 +1,7 @@
 """What the web server does besides Streamlit: static files, a content policy and warming up."""
 
 import mimetypes
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,8 @@ from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from textgraph_core.cli import take_graphs_option
 
 # Even if some text were read as markup, the browser would fetch nothing from another host.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
@@ -41,7 +44,8 @@ def _with_content_policy(app: ASGIApp) -> ASGIApp:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    """Load torch while the browser is still loading the page."""
+    """Read `streamlit run app.py -- --graphs FILE`, and load torch while the page is loading."""
+    take_graphs_option(sys.argv[1:])
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

@@ -7,6 +7,7 @@ from typing import ParamSpec, TypeVar
 import streamlit as st
 
 from textgraph_core.analysis.similar import TrainingIndex
+from textgraph_core.builders.own import file_version
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
@@ -14,6 +15,7 @@ from textgraph_core.trainers.jobs import JobQueue
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_graphs_file: dict[str, object] = {}
 
 
 def cached(entries: int, waiting: str | None = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -28,6 +30,14 @@ def cached(entries: int, waiting: str | None = None) -> Callable[[Callable[P, T]
     return st.cache_resource(max_entries=entries, show_spinner=waiting or False, hash_funcs=keys)  # type: ignore[arg-type]
 
 
+def _follow_graphs_file() -> None:
+    """Forget what was worked out with the user's graph functions, once their file has changed."""
+    version = file_version()
+    if _graphs_file.setdefault("version", version) != version:
+        _graphs_file["version"] = version
+        st.cache_resource.clear()
+
+
 def queue() -> JobQueue:
     return JobQueue(Workspace())
 
@@ -38,6 +48,7 @@ def dataset(dataset_id: str) -> Dataset:
 
 
 def run(run_id: str) -> Run:
+    _follow_graphs_file()
     folder = Workspace().find("run", run_id)
     return _run(str(folder), folder.stat().st_mtime_ns)
 

@@ -11,6 +11,7 @@ from textgraph_core.analysis.label_graph import LabelGraph, evidence
 from textgraph_core.analysis.model_view import internals, widest_graph, word_graph
 from textgraph_core.models import MODELS
 from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.models.steps import AGGREGATION, LOGITS, POOLING
 
 GRAPH_MODELS = ["textlevel", "texting", "window-gcn", "knn-sgc"]
 TEXT = "the old barn was near the wheat plough meadow and a comet"
@@ -49,7 +50,8 @@ def test_scores_are_slopes_with_the_readouts_deviation_held_fixed(model, trained
 
     def lead(**masks):
         document = classifier.model(replace(batch, **masks)).document[0]
-        logits = last((document - document.mean()) / deviation).detach() / classifier.temperature
+        standardised = (document - document.mean()) / deviation
+        logits = (last.weight @ standardised + last.bias).detach() / classifier.temperature
         return float(logits[0] - logits[2])
 
     for mask, chosen, score in (
@@ -148,21 +150,39 @@ def test_the_label_graph_and_its_evidence(toy, trained):
     )
 
 
+@pytest.mark.parametrize("settings", [{}, {"directed": True}], ids=["plain", "directed"])
 @pytest.mark.parametrize("model", GRAPH_MODELS)
-def test_a_lessons_numbers_are_the_models_own(model, trained):
-    classifier = trained(model).predictor
-    numbers, largest = ForwardPass.of(classifier, TEXT), classifier.model.takes_largest
+def test_a_lessons_numbers_are_the_models_own(model, settings, trained):
+    classifier = trained(model, **settings).predictor
+    numbers = ForwardPass.of(classifier, TEXT)
     np.testing.assert_allclose(
         numbers.probabilities, classifier.probabilities([TEXT])[0], atol=1e-6
     )
+    assert numbers.first_round.by_largest == (model == "textlevel")
+    assert bool(numbers.first_round.sent_formula) == bool(settings)
     for node in range(len(numbers.words)):
-        terms = [weight * value for _, weight, value in numbers.messages(node, dimension=0)]
-        result = max(terms) if largest else sum(terms)
+        terms = [weight * value for weight, value in numbers.terms(node, dimension=0)]
+        result = max(terms) if model == "textlevel" else sum(terms)
         assert result == pytest.approx(numbers.received[node, 0], abs=1e-5)
-    extra = numbers.pooled.max(axis=0) if model == "texting" else 0
+    pooled = numbers.pooled
+    extra = pooled.states.amax(dim=0) if model == "texting" else 0
     np.testing.assert_allclose(
-        numbers.pool_weight @ numbers.pooled + extra, numbers.document, atol=1e-5
+        pooled.weight @ pooled.states + extra, numbers.step(POOLING).value[0], atol=1e-5
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "aggregation", "readout"),
+    [
+        ({}, "M_i = max_j e_ji r_j", "standardising"),
+        ({"combine": "mean", "readout": "sum"}, "M_i = mean_j e_ji r_j", "activation"),
+    ],
+)
+def test_a_lessons_formulas_are_those_that_ran(settings, aggregation, readout, trained):
+    numbers = ForwardPass.of(trained("textlevel", **settings).predictor, TEXT)
+    assert numbers.step(AGGREGATION).formula == aggregation
+    assert [step.name for step in numbers.steps[-3:]] == [POOLING, readout, LOGITS]
+    assert numbers.update_formulas()[-1] == "r′_i = (1 − η_i) M_i + η_i r_i"
 
 
 def test_the_receptive_field_grows_and_wide_windows_blur(trained):

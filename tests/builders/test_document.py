@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textgraph_core.builders import knn
-from textgraph_core.builders.document import GraphSettings, build_graph
+from textgraph_core.builders.document import build_graph
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Vocabulary
@@ -20,6 +21,7 @@ graph_settings = st.fixed_dictionaries(
         "window": st.integers(2, 6),
         "k": st.integers(0, 5),
         "similarity": st.sampled_from(["meaning", "context"]),
+        "directed": st.booleans(),
         "hubs": st.integers(0, 4),
         "edges": st.sampled_from(["real", "shuffled"]),
     }
@@ -33,7 +35,8 @@ def edges_of(documents, by_position=False, cut=(), number=0, **settings):
         [VECTORS.get(word, np.zeros(4)) for word in corpus.words], np.float32
     ).reshape(-1, 4)
     encoded = Vocabulary.fit(Corpus.from_texts(["a b c", "a b", "a"]), 1).encode(corpus, vectors)
-    graph = build_graph(encoded, GraphSettings(**settings), by_position=by_position, cut=cut)
+    settings = GraphSettings(nodes="positions" if by_position else "words", **settings)
+    graph = build_graph(encoded, settings, cut)
     nodes, edges = graph.nodes, graph.edges
     assert (nodes.document[edges.source] == nodes.document[edges.target]).all()
     names = (
@@ -41,9 +44,10 @@ def edges_of(documents, by_position=False, cut=(), number=0, **settings):
         if by_position
         else [corpus.words[w] for w in nodes.word]
     )
+    ordered = tuple if graph.directed else lambda pair: tuple(sorted(pair))
     listed = [
-        (tuple(sorted((names[a], names[b]))), (round(float(weight), 4), level))
-        for a, b, weight, level in zip(*vars(edges).values(), strict=True)
+        (ordered((names[a], names[b])), (round(float(weight), 4), level))
+        for a, b, weight, level, _ in zip(*vars(edges).values(), strict=True)
         if nodes.document[a] == number
     ]
     assert len(listed) == len(dict(listed)), "each pair once"
@@ -68,6 +72,8 @@ def test_window_edges_match_their_definition(text, window):
     assert set(edges_of([text], by_position=True, window=window)) == set(near)
     by_word = {tuple(sorted((words[i], words[j]))) for i, j in near if words[i] != words[j]}
     assert set(edges_of([text], window=window)) == by_word
+    in_order = {(words[i], words[j]) for i, j in near if words[i] != words[j]}
+    assert set(edges_of([text], window=window, directed=True)) == in_order
 
 
 @given(texts, st.integers(1, 12))
@@ -115,6 +121,12 @@ def test_blocks_do_not_change_the_knn_graph(monkeypatch):
     whole = edges_of([" ".join(WORDS)], graph="knn")
     monkeypatch.setattr(knn, "BLOCK_WORDS", 3)
     assert edges_of([" ".join(WORDS)], graph="knn") == whole
+
+
+def test_a_directed_knn_or_hub_edge_points_at_the_word_that_comes_later():
+    edges = edges_of(["j c a i b"], graph="knn", k=1, hubs=3, directed=True)
+    assert len(edges) > 3
+    assert all("jcaib".index(a) < "jcaib".index(b) for a, b in edges)
 
 
 def test_automatic_k():

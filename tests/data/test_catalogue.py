@@ -17,6 +17,7 @@ from textgraph_core.data.catalogue import CATALOGUE, fetch
         ("R52", 9099, 52, 2568),
         ("ohsumed", 7399, 23, 4043),
         ("mr", 10_662, 2, 3554),
+        ("trec", 5943, 6, 499),
         ("banking77", 13_083, 77, 3080),
         ("waimai_10k", 11_987, 2, None),
     ],
@@ -29,6 +30,9 @@ def test_each_entry_from_a_mirror(shared_data, monkeypatch, name, documents, lab
     assert test in (None, len(dataset.rows("test")))
     assert load_dataset(name).info.credit  # stored: the server is gone by now
     benchmark = shared_data / "benchmarks" / f"{name.lower()}.csv.gz"
+    if name == "trec":  # whose benchmark file has three questions in the wrong encoding
+        assert (load_dataset(benchmark).frame.text != dataset.frame.text).sum() == 3
+        return
     assert not benchmark.exists() or load_dataset(benchmark).info.hash == dataset.info.hash
 
 

@@ -21,7 +21,7 @@ from tests.support import (
 )
 from textgraph_core import TextGraphError
 from textgraph_core.data.duplicates import duplicates
-from textgraph_core.data.table import AmbiguousError
+from textgraph_core.errors import AmbiguousError
 
 ROWS = toy_rows(per_label=6)
 TEXTS, LABELS = zip(*ROWS, strict=True)

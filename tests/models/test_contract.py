@@ -1,12 +1,25 @@
 """What every model of the registry must do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from textgraph_core import Request, explain, train
-from textgraph_core.models import MODELS, model_class
+from tests.support import needs_parser, negation_twins, order_twins, twin_dataset
+from textgraph_core import Request, explain, register_graph, train
+from textgraph_core.models import MODELS, Family
 from textgraph_core.runs.run import Run
 
+GRAPH_MODELS = [name for name, entry in MODELS.items() if entry.family is Family.DOCUMENT_GRAPH]
+BAG_MODELS = ["pdgcn", "textgcn"]
+# Every second word, weighted, with a loop and a repeat that the builder must drop.
+register_graph(
+    "stride",
+    lambda words: [
+        (0, 0),
+        *((i, i + 2, 1 / (1 + i % 3)) for i in [0, *range(len(words))] if i + 2 < len(words)),
+    ],
+)
 VARIANTS = [
     *((model, {}) for model in MODELS),
     *((model, {"graph": "knn", "hubs": 3}) for model in ("textlevel", "texting", "window-gcn")),
@@ -15,6 +28,11 @@ VARIANTS = [
         for model in ("textlevel", "texting", "pdgcn", "textgcn", "knn-sgc")
         for control in ("none", "shuffled")
     ),
+    *((model, {"directed": True}) for model in GRAPH_MODELS),
+    *((model, {"graph": "stride"}) for model in GRAPH_MODELS),
+    *(pytest.param((model, {"graph": "dependency"}), marks=needs_parser) for model in GRAPH_MODELS),
+    ("texting", {"nodes": "positions", "edge_dropout": 0.3}),
+    ("textlevel", {"nodes": "words", "project": False, "word_learning_rate": 0.05}),
     ("knn-sgc", {"graph": "window"}),
     ("knn-sgc", {"similarity": "context", "vectors": "random"}),
     ("textlevel", {"combine": "mean"}),
@@ -93,8 +111,46 @@ def test_the_same_seed_gives_the_same_result(model, toy, trained):
     np.testing.assert_array_equal(again.probabilities, trained(model).probabilities)
 
 
-@pytest.mark.parametrize("model", [name for name in MODELS if model_class(name).Settings.PAPER])
-def test_the_papers_recipe_trains(model, toy):
-    run = train(toy, Request(model=model, settings={"epochs": 40}, paper=True))
-    assert run.info.settings.items() >= {**model_class(model).Settings.PAPER, "epochs": 40}.items()
-    assert run.info.test.accuracy >= 0.75
+def accuracy_on(twins, model, **settings):
+    """The emphasis favours early words, which would give a word's place away with no edges."""
+    request = Request(model=model, settings={"emphasis": False, **settings}, calibrate=False)
+    return train(twin_dataset(twins), request).info.test.accuracy
+
+
+@pytest.mark.parametrize("model", GRAPH_MODELS)
+def test_it_solves_a_task_that_only_edges_can(model):
+    settings = {"graph": "window", "window": 2, "vectors": "random", "epochs": 60}
+    assert accuracy_on(negation_twins(), model, **settings) >= 0.95
+    assert accuracy_on(negation_twins(), model, **settings, edges="none") == 0.5
+
+
+@pytest.mark.parametrize("model", GRAPH_MODELS)
+def test_only_a_directed_graph_tells_the_word_before_from_the_word_after(model):
+    settings = {"graph": "window", "window": 2, "vectors": "random", "epochs": 60}
+    assert accuracy_on(order_twins(), model, **settings, directed=True) >= 0.95
+    assert accuracy_on(order_twins(), model, **settings) == 0.5
+
+
+@pytest.mark.parametrize("model", BAG_MODELS)
+def test_a_corpus_graph_counts_but_cannot_tell_twins_apart(model, trained):
+    assert accuracy_on(negation_twins(), model) == 0.5
+    all_edges = {"min_pmi": 0.0} if model == "textgcn" else {}  # the toy's PMIs are low
+    real, none = (trained(model, **all_edges, edges=e).probabilities for e in ("real", "none"))
+    assert not np.allclose(real, none, atol=1e-4)
+
+
+@pytest.mark.parametrize("model", GRAPH_MODELS)
+def test_a_nodes_features_may_differ_for_each_token(model, trained):
+    classifier = trained(model).predictor
+    documents = classifier.encode(["tide", "barn tide barn comet"])
+    usual = documents.vectors[documents.tokens]
+
+    def logits(token_vectors):
+        second = replace(documents, token_vectors=token_vectors).take(np.array([1]))
+        return classifier.model(classifier.model.batch(second)).logits.detach()
+
+    np.testing.assert_allclose(logits(usual), logits(None), atol=1e-5)
+    for token, counts in ((0, False), (3, True)):  # of the other text, and the second "barn"
+        changed = usual.copy()
+        changed[token] *= -1
+        assert np.allclose(logits(changed), logits(usual), atol=1e-5) != counts

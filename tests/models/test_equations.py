@@ -11,9 +11,9 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.models.base import Shape, TrainingData
-from textgraph_core.models.ops.tables import VECTOR_LENGTH
+from textgraph_core.models.steps import recording
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Vocabulary
@@ -60,12 +60,24 @@ def own_row(table, word):
 
 
 def embed(model, words):
-    x = model.word_input.project(VECTOR_LENGTH * tensor([vector(word) for word in words]))
+    x = model.word_input.project(5 * tensor([vector(word) for word in words]))
     return (
         x + torch.stack([own_row(model.word_input.own, word) for word in words])
         if model.word_input.own
         else x
     )
+
+
+def last(layer, s):
+    return layer.weight @ s + layer.bias
+
+
+def messages(model, h):
+    """What each node sends to the words after it, and to those before."""
+    if not model.settings.directed:
+        return h, h
+    along, against = model.aggregate.sides.weight.chunk(2)
+    return h + h @ along.T, h + h @ against.T
 
 
 def symmetric(adjacency):
@@ -87,40 +99,46 @@ def textlevel(model, words):
         if abs(i - j) < settings.window
     )
     own = sorted(pair for pair, count in seen.items() if count >= 2)
-    weights = 1 + settings.pair_speed * model.weight_change.weight[:, 0]
+    weights = 1 + settings.pair_speed * model.pair_weights.change.weight[:, 0]
     assert len(weights) == len(own) + 1
     updated = []
     for n, word in enumerate(words):
         senders = [a for a in range(len(words)) if abs(a - n) < settings.window]
         rows = [own.index((words[a], word)) + 1 if (words[a], word) in own else 0 for a in senders]
-        messages = weights[rows, None] * r[senders]
-        received = messages.amax(dim=0) if settings.combine == "max" else messages.mean(dim=0)
-        gate = torch.sigmoid(own_row(model.gate, word) - 1)
+        sent = [r[a] if a == n else messages(model, r)[a > n][a] for a in senders]
+        inbox = weights[rows, None] * torch.stack(sent)
+        received = inbox.amax(dim=0) if settings.combine == "max" else inbox.mean(dim=0)
+        gate = torch.sigmoid(own_row(model.gate, word) + settings.gate_start)
         updated.append((1 - gate) * received + gate * r[n])
     if settings.readout == "sum":
-        return model.classify(torch.stack(updated).sum(dim=0).relu()), 0
+        return last(model.classify, torch.stack(updated).sum(dim=0).relu()), 0
     total = tensor([tfidf(model, words)[word] / words.count(word) for word in words]) @ torch.stack(
         updated
     )
-    return model.classify(F.layer_norm(total, total.shape)), 0
+    return last(model.classify, F.layer_norm(total, total.shape)), 0
 
 
 def texting(model, tokens):
     words, d = list(dict.fromkeys(tokens)), model.settings.width
     occurs = tensor([[token == word for word in words] for token in tokens])
-    adjacency = symmetric((occurs.T @ near(tokens, 3) @ occurs > 0).float().fill_diagonal_(0))
+    # earlier[i, j] is 1 where j stands shortly before i. A pair may stand both ways round.
+    earlier = (occurs.T @ near(tokens, 3).tril() @ occurs > 0).float().fill_diagonal_(0)
+    links = earlier + earlier.T
+    scale = (links if model.settings.directed else links.sign()).sum(dim=1).clamp(min=1) ** -0.5
+    earlier = scale[:, None] * (earlier if model.settings.directed else links.sign().tril()) * scale
     (w_z, u_z), (w_r, u_r) = (half.T.split(d) for half in model.gates.weight.split(d))
     (b_z, b_r), (w_h, u_h) = model.gates.bias.split(d), model.candidate.weight.T.split(d)
     h = torch.tanh(embed(model, words))
     for _ in range(2):
-        a = adjacency @ h
+        along, against = messages(model, h)
+        a = earlier @ along + earlier.T @ against
         z, r = torch.sigmoid(a @ w_z + h @ u_z + b_z), torch.sigmoid(a @ w_r + h @ u_r + b_r)
         h = z * torch.tanh(a @ w_h + (r * h) @ u_h + model.candidate.bias) + (1 - z) * h
     g = torch.sigmoid(model.attention(h)) * torch.tanh(model.emit(h))
     if model.settings.readout == "mean":
-        return model.classify(g.mean(dim=0) + g.amax(dim=0)), 0
+        return last(model.classify, g.mean(dim=0) + g.amax(dim=0)), 0
     weights = tensor([tfidf(model, tokens)[word] for word in words])
-    return model.classify(F.layer_norm(weights @ g + g.amax(dim=0), (d,))), 0
+    return last(model.classify, F.layer_norm(weights @ g + g.amax(dim=0), (d,))), 0
 
 
 def window_gcn(model, words):
@@ -129,7 +147,7 @@ def window_gcn(model, words):
     logits = (symmetric(adjacency) @ h @ model.second.weight.T).mean(dim=0) + model.second.bias
     if model.settings.readout == "tfidf":
         shares = tensor([tfidf(model, words)[word] / words.count(word) for word in words])
-        logits = model.second(F.layer_norm(shares @ symmetric(adjacency) @ h, h.shape[1:]))
+        logits = last(model.second, F.layer_norm(shares @ symmetric(adjacency) @ h, h.shape[1:]))
     laplacian = torch.diag(adjacency.sum(dim=1)) - adjacency
     return logits, model.settings.smoothness * torch.trace(h.T @ laplacian @ h) / len(TEXTS)
 
@@ -171,8 +189,8 @@ def pdgcn(model, words):
     )
     q = F.normalize(torch.cat([p, torch.eye(L)]))
     adjacency = symmetric(q @ q.T) if settings.edges == "real" else torch.eye(N + L)
-    t = torch.eye(N + L) @ model.first
-    t = (adjacency @ t + t).relu() @ model.second
+    t = torch.eye(N + L) @ model.XW1.W
+    t = (adjacency @ t + t).relu() @ model.W2
     h_w, h_y = (adjacency @ t + t).split([N, L])
     scores = (settings.score_scale or 0.6 * L) * h_w @ (h_y - h_y.mean(dim=0)).T
     g = bag(model, words) if settings.weighting == "tfidf" else bag(model, words).sign()
@@ -197,15 +215,17 @@ def textgcn(model, words):
     bags = torch.stack([bag(model, text) for text in TEXTS])
     adjacency = torch.eye(N + size)
     adjacency[:N, :N] += settings.pmi_weight * pmi * (pmi > settings.min_pmi)
-    adjacency[N:, :N], adjacency[:N, N:] = 30 * bags, 30 * bags.T
+    raw = tensor([[text.count(word) * (idf(word) - 1) for word in KNOWN] for text in TEXTS])
+    edges = settings.document_weight * bags if settings.document_weight else raw
+    adjacency[N:, :N], adjacency[:N, N:] = edges, edges.T
     degree = adjacency.sum(dim=1)[:N, None]
-    first = (degree / degree.mean()) ** settings.degree_power * model.first
+    first = (degree / degree.mean()) ** settings.degree_power * model.graph.of_words
     adjacency = symmetric(adjacency) + settings.residual * torch.eye(N + size)
     if settings.document_input == "words":
         hidden = (adjacency @ torch.cat([torch.eye(N), bags]) @ first).relu()
     else:
         without_own_row = adjacency - torch.diag(adjacency.diag() * (torch.arange(N + size) >= N))
-        hidden = (without_own_row @ torch.cat([first, model.first_of_documents])).relu()
+        hidden = (without_own_row @ torch.cat([first, model.graph.of_documents])).relu()
     return model.second(adjacency @ hidden)[N + TEXTS.index(words)], 0
 
 
@@ -213,7 +233,9 @@ CASES = [
     ("textlevel", textlevel, False, {}),
     ("textlevel", textlevel, True, {}),
     ("textlevel", textlevel, False, {"combine": "mean"}),
+    ("textlevel", textlevel, False, {"directed": True}),
     ("texting", texting, False, {}),
+    ("texting", texting, False, {"directed": True}),
     ("texting", texting, False, {"emphasis": False}),
     ("texting", texting, True, {}),
     ("window-gcn", window_gcn, False, {}),
@@ -228,19 +250,27 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "reference", "paper", "settings"), CASES)
-def test_output_and_gradients_match_the_equations(name, reference, paper, settings):
-    kind = model_class(name)
-    quiet = {setting: 0.0 for setting in kind.Settings.options() if setting.endswith("dropout")}
+def prepared(name, paper, settings):
+    entry = entry_of(name)
+    quiet = {
+        setting: 0.0
+        for setting, option in entry.settings.options().items()
+        if setting.endswith("dropout") and isinstance(option.default, float)
+    }
     torch.manual_seed(0)
-    model = kind(
-        kind.Settings.create({"width": 4, **quiet, **settings}, paper=paper), Shape(N, L, 5)
-    )
+    chosen = entry.settings.create({"width": 4, **quiet, **settings}, paper=paper)
+    model = entry.model_class()(chosen, Shape(N, L, 5))
     model.prepare(
         TrainingData(DOCUMENTS.take(np.arange(5)), TARGETS, DOCUMENTS.take(np.array([5])))
     )
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter, std=0.3)
+    return model
+
+
+@pytest.mark.parametrize(("name", "reference", "paper", "settings"), CASES)
+def test_output_and_gradients_match_the_equations(name, reference, paper, settings):
+    model = prepared(name, paper, settings)
     batch, probe = model.batch(DOCUMENTS), torch.randn(len(TEXTS), L)
 
     def gradients(logits, penalty):
@@ -262,6 +292,17 @@ def test_output_and_gradients_match_the_equations(name, reference, paper, settin
     with torch.no_grad():
         model.eval().settle()
         torch.testing.assert_close(model(batch).logits, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_pdgcn_names_the_papers_matrices():
+    model = prepared("pdgcn", True, {"d": 2})
+    with recording() as steps:
+        logits = model.train()(model.batch(DOCUMENTS)).logits
+    values = {step.formula.partition(" ")[0]: step.value for step in steps}
+    h_w, h_y = values["H_W"].multiplied_out(), values["H_Y"]
+    assert (h_w.shape, h_y.shape) == ((N, 2 * L), (L, 2 * L))
+    g = torch.stack([bag(model, words).sign() for words in TEXTS])
+    torch.testing.assert_close(logits.softmax(dim=1), (g @ h_w @ h_y.T).softmax(dim=1))
 
 
 def test_the_baselines_plain_features_are_scikit_learns(toy, trained):

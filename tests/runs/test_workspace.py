@@ -11,6 +11,7 @@ from tests.support import zip_bytes
 from textgraph_core import TextGraphError, Workspace
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.samples import NAMES, sample_file
+from textgraph_core.models import MODELS
 from textgraph_core.paths import SHIPPED
 from textgraph_core.runs.exchange import export_run, import_run
 
@@ -165,3 +166,39 @@ def test_a_format_1_run_survives_renaming_and_exchange(workspace, tmp_path):
     assert (run.info.name, run.info.settings["emphasis"]) == ("Renamed", False)
     texts = workspace.dataset(run.info.dataset.id).frame.text[run.probabilities.index].tolist()
     np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)
+
+
+@pytest.mark.parametrize("release", ["format-1.zip", "format-2.zip"])
+def test_an_old_run_lists_every_setting_and_gets_its_recipe(workspace, release):
+    shutil.unpack_archive(Path(__file__).parent / release, workspace.root)
+    for info in (workspace.run(folder.name).info for folder in workspace.root.glob("runs/*")):
+        assert info.settings.keys() == MODELS[info.model].settings.options().keys()
+        assert info.recipe == "tuned"
+        if info.model == "tfidf":
+            assert (info.history, sum(one.kept for one in info.candidates)) == ([], 1)
+
+    record = next(workspace.root.glob("runs/texting*/run.json"))
+    old = json.loads(record.read_text())
+    old["settings"] |= {  # what --paper used to set
+        "emphasis": False,
+        "schedule": "constant",
+        "loss": "cross-entropy",
+        "dropout": 0.5,
+        "label_smoothing": 0.0,
+        "word_dropout": 0.0,
+        "weight_decay": 0.0,
+        "batch_size": 32,
+        "readout": "mean",
+        "gentle_start": False,
+        "word_learning_rate": 0.0,
+    }
+    record.write_text(json.dumps(old))
+    assert workspace.run(record.parent.name).info.recipe == "paper"
+
+
+def test_the_shipped_runs_predict_as_they_were_stored(workspace):
+    shipped = [info for info in workspace.runs() if workspace.has("dataset", info.dataset.id)]
+    assert len(shipped) >= 8
+    for run in (workspace.run(info.id) for info in shipped):
+        texts = workspace.dataset(run.info.dataset.id).frame.text[run.probabilities.index].tolist()
+        np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)

@@ -52,3 +52,12 @@ def test_a_corpus_can_be_cut_and_edited_without_losing_documents():
     assert texts_of(corpus.without({"b", "d"})) == ["a a", "", "c", ""]
     assert [text for part in corpus.chunks(2) for text in texts_of(part)] == texts_of(corpus)
     assert corpus.document_frequency().tolist() == [1, 2, 1, 1]
+
+
+def test_documents_keep_their_text_and_spans_whatever_is_taken_from_them():
+    texts = ["One, two; THREE two", "", "我爱 Ｐython"]
+    corpus = Corpus.from_texts(texts).take(np.array([2, 1, 0])).variants([[], ["two", "爱"]])
+    assert corpus.texts == texts[::-1] * 2
+    spans = zip(corpus.token_document, corpus.spans(), strict=True)
+    written = [corpus.texts[document][start:end] for document, (start, end) in spans]
+    assert " ".join(written) == "我 爱 Ｐython One two THREE two 我 Ｐython One THREE"

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from tests.support import needs_parser
 from textgraph_core import Request, train
 from textgraph_core.models import MODELS
 from textgraph_core.models.base import TrainingData
@@ -25,10 +26,17 @@ def prepared_steps(run, toy, device):
     return steps.GradientSteps(model, data, device, seed=0, epochs=1)
 
 
-@pytest.mark.parametrize("model", GRADIENT_MODELS)
-def test_a_step_needs_nothing_from_the_host(model, toy, trained):
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [
+        *((model, {}) for model in GRADIENT_MODELS),
+        ("textlevel", {"directed": True}),
+        pytest.param("knn-sgc", {"graph": "dependency"}, marks=needs_parser),
+    ],
+)
+def test_a_step_needs_nothing_from_the_host(model, settings, toy, trained):
     """Tensors on "meta" have no values: reading one back fails, as does mixing devices."""
-    stepper = prepared_steps(trained(model), toy, "meta")
+    stepper = prepared_steps(trained(model, **settings), toy, "meta")
     stepper.model.train()
     loss = stepper.loss(0)
     loss.backward()

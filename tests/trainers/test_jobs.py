@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import ROOT, wait_for
 from textgraph_core import Request, TextGraphError
-from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.storage import replacing
 from textgraph_core.trainers import jobs as jobs_module
 from textgraph_core.trainers import sweeps, worker

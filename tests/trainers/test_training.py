@@ -10,6 +10,8 @@ from textgraph_core import Request, TextGraphError, train
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import MODELS
 from textgraph_core.models.ops.tables import RowTable
+from textgraph_core.models.stored_state import exported
+from textgraph_core.models.tfidf import TfidfBaseline
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.scoring import per_label
 from textgraph_core.trainers import checkpoints, devices
@@ -31,7 +33,7 @@ def changed(dataset, split, **columns):
 
 
 def same_weights(one, other):
-    tensors = [run.predictor.model.exported() for run in (one, other)]
+    tensors = [exported(run.predictor.model) for run in (one, other)]
     return all(torch.equal(tensors[0][name], tensors[1][name]) for name in tensors[0])
 
 
@@ -46,8 +48,9 @@ def test_test_labels_change_no_weight(model, settings, toy, trained):
 
 
 @pytest.mark.parametrize(("model", "settings"), SINGLE)
-def test_validation_labels_change_no_graph(model, settings, toy):
-    """With one epoch there is nothing to choose, so even the weights must be equal."""
+def test_validation_labels_change_no_graph(model, settings, toy, monkeypatch):
+    """With one epoch or candidate there is nothing to choose, so even the weights must be equal."""
+    monkeypatch.setattr(TfidfBaseline, "candidates", TfidfBaseline.candidates[:1])
     request = Request(model=model, settings={"epochs": 1, **settings}, device="cpu")
     assert same_weights(
         train(changed(toy, "validation", label="sea"), request), train(toy, request)
@@ -80,7 +83,7 @@ def test_early_stopping_keeps_the_best_epoch(toy, schedule):
     assert min(errors[run.info.best_epoch :]) > min(errors) + slack
 
 
-@pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "textgcn", "tfidf"])
+@pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "textgcn"])
 def test_a_resumed_job_ends_exactly_as_an_unbroken_one(model, toy, trained, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "MIN_SECONDS", 0)
     monkeypatch.setattr(checkpoints, "MAX_OVERHEAD", 1e9)

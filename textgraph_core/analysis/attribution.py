@@ -8,6 +8,7 @@ import torch
 from textgraph_core.arrays import Floats
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier, Predictor
+from textgraph_core.models.word_score_model import WordScoreModel
 from textgraph_core.text.corpus import Corpus
 
 Pair = tuple[str, str]  # two words, in alphabetical order
@@ -59,7 +60,7 @@ def explain(
             words[word] += share * score
         for pair, score in edge_scores:
             edges[pair] += share * score
-    exact = share == 1 and trained and predictor.lead.model.ADDITIVE
+    exact = share == 1 and trained and isinstance(predictor.lead.model, WordScoreModel)
     return Explanation(
         label=labels[best],
         against=labels[against],

@@ -4,33 +4,64 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
-from scipy.special import bdtr
 
 from textgraph_core.analysis.predictions import beside_labels, held_out_predictions
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
-from textgraph_core.runs.records import RunInfo
+from textgraph_core.models import BASELINE, MODELS
+from textgraph_core.runs.records import Request, RunInfo
 from textgraph_core.runs.run import Run
 
-Z_95 = 1.96
 SIGNIFICANCE = 0.05
 
 
 def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     """The 95 % interval of an accuracy measured on this many documents."""
-    spread = Z_95**2 / documents
-    half = np.sqrt(spread * accuracy * (1 - accuracy) + spread**2 / 4)
-    centre = accuracy + spread / 2
-    return float((centre - half) / (1 + spread)), float((centre + half) / (1 + spread))
+    from scipy.stats import binomtest
+
+    low, high = binomtest(round(accuracy * documents), documents).proportion_ci(method="wilson")
+    return float(low), float(high)
 
 
 def mcnemar(wins: int, losses: int) -> float:
     """The exact test's p, from the documents on which only one of two runs is right."""
-    return (
-        min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
+    from scipy.stats import binomtest
+
+    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def comparable_runs(
+    own: Sequence[RunInfo], everything: Sequence[RunInfo], test_hash: str | None
+) -> list[RunInfo]:
+    """A dataset's `own` scored runs, and those of its other versions with the very same test set.
+
+    The others' names say which version they are of. Sweeps' runs are left to their sweep.
+    """
+    scored = [run for run in own if run.test]
+    others = [
+        run.model_copy(update={"name": f"{run.name} on {run.dataset.name}"})
+        for run in everything
+        if run.dataset.test_hash == test_hash and run.test and not run.sweep and run not in scored
+    ]
+    return scored + others
+
+
+def has_fair_baseline(runs: Sequence[RunInfo]) -> bool:
+    """Beside a baseline without the emphasis, a graph would get the credit for that too."""
+    return any(run.model == BASELINE and run.settings["emphasis"] for run in runs)
+
+
+def missing_recipes(runs: Sequence[RunInfo]) -> list[Request]:
+    """For each model that `runs` have with one recipe only, the request for its other one."""
+    present = {(run.model, run.recipe) for run in runs}
+    wanted = (
+        Request(model=model, paper=paper)
+        for model, entry in MODELS.items()
+        if entry.has_paper_recipe and any(model == trained for trained, _ in present)
+        for paper in (False, True)
     )
+    return [request for request in wanted if (request.model, request.recipe) not in present]
 
 
 def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
@@ -44,9 +75,10 @@ def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
             "run": run.id,
             "name": run.name,
             "model": run.model,
+            "recipe": run.recipe,
             "accuracy": run.test.accuracy,
-            "low": wilson_interval(run.test.accuracy, run.test.documents)[0],
-            "high": wilson_interval(run.test.accuracy, run.test.documents)[1],
+            "low": low,
+            "high": high,
             "macro_f1": run.test.macro_f1,
             "caveats": " ".join(run.caveats()),
             "accuracy_on_original_labels": run.test_original.accuracy
@@ -63,6 +95,7 @@ def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
         }
         for run in runs
         if run.test
+        for low, high in [wilson_interval(run.test.accuracy, run.test.documents)]
     ]
     return (
         pd.DataFrame(rows).sort_values("accuracy", ascending=False, kind="stable")

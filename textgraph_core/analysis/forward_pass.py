@@ -1,14 +1,21 @@
 """The numbers inside one forward pass over one text, for the lessons."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
+from textgraph_core.builders.graph import Graph
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier
+from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.models.ops.aggregation import Messages
+from textgraph_core.models.ops.graph_batch import Pooled
+from textgraph_core.models.steps import AGGREGATION, INPUT, POOLING, UPDATE, Step, recording
 from textgraph_core.text.statistics import unit_rows
 
 MIN_WORDS, MAX_TOKENS = 3, 40
@@ -16,62 +23,93 @@ MIN_WORDS, MAX_TOKENS = 3, 40
 
 @dataclass(frozen=True)
 class ForwardPass:
-    """n nodes with states of d numbers, E directed edges and L labels. See models.base.Trace."""
+    """n nodes with states of d numbers, E messages in a round, and L labels.
 
+    All of it comes from the steps that the model names: see models/steps.py.
+    """
+
+    steps: list[Step]
     words: list[str]  # (n,)
+    graph: Graph
     receiver: Ints  # (E,)
     sender: Ints  # (E,)
-    weight: Floats  # (E,)
-    states: list[Floats]  # each (n, d)
-    received: Floats  # (n, d)
-    pooled: Floats  # (n, d)
-    pool_weight: Floats  # (n,)
-    document: Floats  # (d,)
+    given: Floats  # (E,) A's own entries
+    weight: Floats  # (E,) what the first round multiplies each message by
+    sent: Floats  # (E, d) those messages
+    states: list[Floats]  # each (n, d): before the first round, and after each round
+    received: Floats  # (n, d) the first round's messages, combined
     logits: Floats  # (L,) calibrated
     probabilities: Floats  # (L,)
 
     @staticmethod
     @torch.no_grad()
     def of(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> "ForwardPass":
-        documents = classifier.encode([text])
+        documents, model = classifier.encode([text]), classifier.model
         if len(documents.words) < MIN_WORDS or len(documents.tokens) > MAX_TOKENS:
             raise TextGraphError(
                 f"A lesson needs a sentence of {MIN_WORDS} to {MAX_TOKENS} words, so that "
                 "every number fits."
             )
-        batch = classifier.model.batch(documents, edits)
-        output = classifier.forward(batch, documents)
-        trace = output.trace
-        assert trace
-        assert output.document is not None
+        assert isinstance(model, GraphModel)
+        batch = model.batch(documents, edits)
+        with recording() as steps:
+            logits = classifier.forward(batch, documents).logits[0]
+        first_round = _named(steps, AGGREGATION)
         return ForwardPass(
+            steps,
             words=[documents.words[place] for place in batch.node_word],
+            graph=model.graph_of(documents, edits),
             receiver=batch.receiver,
             sender=batch.sender,
-            weight=trace.weight.numpy(),
-            states=[state.numpy() for state in trace.states],
-            received=trace.received.numpy(),
-            pooled=trace.pooled.numpy(),
-            pool_weight=batch.pool.weight.numpy(),
-            document=output.document[0].numpy(),
-            logits=output.logits[0].numpy(),
-            probabilities=output.logits[0].softmax(dim=0).numpy(),
+            given=batch.adjacency.given,
+            weight=first_round.detail.weight.numpy(),
+            sent=first_round.detail.sent().numpy(),
+            states=[state.numpy() for state in _states(steps)],
+            received=first_round.value.numpy(),
+            logits=logits.numpy(),
+            probabilities=logits.softmax(dim=0).numpy(),
         )
 
-    def matrices(self) -> tuple[Floats, Floats]:
-        """(n, n) each: which nodes are linked, and the weights that the model gives the links."""
-        linked, weights = np.zeros((2, len(self.words), len(self.words)))
-        linked[self.receiver, self.sender], weights[self.receiver, self.sender] = 1, self.weight
-        return linked, weights
+    def step(self, name: str) -> Step:
+        """The first of that name."""
+        return _named(self.steps, name)
 
-    def messages(self, node: int, dimension: int) -> list[tuple[int, float, float]]:
-        """(sender, edge weight, the sender's value) of what `node` receives in round one."""
-        edges = np.flatnonzero(self.receiver == node)
-        sent = self.states[0][self.sender[edges], dimension]
-        return sorted(
-            zip(
-                self.sender[edges].tolist(), self.weight[edges].tolist(), sent.tolist(), strict=True
-            )
+    @property
+    def first_round(self) -> Messages:
+        return self.step(AGGREGATION).detail
+
+    @property
+    def pooled(self) -> Pooled:
+        return self.step(POOLING).detail
+
+    def update_formulas(self) -> list[str]:
+        """Those that follow the first aggregation, up to the new state."""
+        later = self.steps[self.steps.index(self.step(AGGREGATION)) + 1 :]
+        same_round = list(takewhile(lambda step: step.name not in (AGGREGATION, POOLING), later))
+        ends = [place for place, step in enumerate(same_round, 1) if step.name == UPDATE]
+        return [step.formula for step in same_round[: ends[0]]] if ends else []
+
+    def readout_formulas(self) -> list[str]:
+        """From the pooling to the logits."""
+        return [step.formula for step in self.steps[self.steps.index(self.step(POOLING)) :]]
+
+    def matrices(self) -> tuple[Floats, Floats]:
+        """(n, n) each: A, and the weights that the model puts in its place."""
+        given, weights = np.zeros((2, len(self.words), len(self.words)))
+        np.add.at(given, (self.receiver, self.sender), self.given)
+        np.add.at(weights, (self.receiver, self.sender), self.weight)
+        return given, weights
+
+    def messages(self, node: int) -> Ints:
+        """Which of the first round's messages `node` receives, in the order of their senders."""
+        entries = np.flatnonzero(self.receiver == node)
+        return entries[np.argsort(self.sender[entries], kind="stable")]
+
+    def terms(self, node: int, dimension: int) -> list[tuple[float, float]]:
+        """(weight, value) of each of those messages, in one dimension."""
+        entries = self.messages(node)
+        return list(
+            zip(self.weight[entries].tolist(), self.sent[entries, dimension].tolist(), strict=True)
         )
 
     def likeness(self) -> Floats:
@@ -91,6 +129,27 @@ def receptive_field(classifier: Classifier, text: str, node: int, rounds: int) -
     """
     batch = classifier.model.batch(classifier.encode([text]))
     mask = torch.ones(len(batch.node_word), requires_grad=True)
-    state = classifier.model(replace(batch, node_mask=mask)).trace.states[rounds][node]
+    with recording() as steps:
+        classifier.model(replace(batch, node_mask=mask))
+    state = _states(steps)[rounds][node]
     pull = torch.autograd.grad(state.square().sum(), mask)[0].abs()
     return (pull / pull.sum().clamp(min=1e-30)).numpy()
+
+
+def _named(steps: list[Step], name: str) -> Step:
+    for step in steps:
+        if step.name == name:
+            return step
+    raise TextGraphError(
+        f"A lesson needs the model to name its {name} step, and this one does not."
+    )
+
+
+def _states(steps: list[Step]) -> list[Tensor]:
+    states = [_named(steps, INPUT).value]
+    for step in steps:
+        if step.name == AGGREGATION:
+            states.append(step.value)
+        elif step.name == UPDATE:
+            states[-1] = step.value
+    return states

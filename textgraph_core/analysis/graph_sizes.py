@@ -3,7 +3,8 @@
 import pandas as pd
 
 from textgraph_core.builders.corpus_graph import word_word_edges
-from textgraph_core.builders.document import GraphSettings, build_graph
+from textgraph_core.builders.document import build_graph
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
@@ -21,7 +22,7 @@ def graph_sizes(dataset: Dataset) -> pd.DataFrame:
     corpus_entries = (
         word_word_edges(documents, len(vocabulary)).nnz + 2 * document_word + texts + words
     )
-    graphs = (build_graph(part, GraphSettings(), by_position=False) for part in documents.chunks())
+    graphs = (build_graph(part, GraphSettings()) for part in documents.chunks())
     nodes, edges = (
         sum(sizes) for sizes in zip(*((len(g.nodes), len(g.edges)) for g in graphs), strict=True)
     )

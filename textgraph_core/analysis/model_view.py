@@ -1,7 +1,7 @@
 """What one model is given for one text, and its own quantities inside."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import TypeVar
@@ -12,12 +12,13 @@ from torch import Tensor
 
 from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.arrays import Ints
-from textgraph_core.builders.document import GraphSettings
-from textgraph_core.builders.graph import Edges
-from textgraph_core.builders.knn import automatic_k
-from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.builders.document import build_graph
+from textgraph_core.builders.settings import GraphSettings
+from textgraph_core.models.base import NO_EDITS, Batch, Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.models.ops.bags import BagBatch
+from textgraph_core.models.steps import AGGREGATION, Step, recording
 from textgraph_core.text.corpus import Corpus
 
 K = TypeVar("K")
@@ -39,29 +40,31 @@ def graph_settings(classifier: Classifier) -> GraphSettings | None:
 
 def own_reach(settings: GraphSettings, text: str, edits: Edits = NO_EDITS) -> int:
     """The window or k that the model takes by itself. An automatic k goes by the words left."""
-    if settings.graph == "window":
-        return settings.window
-    return settings.k or automatic_k(len({*Corpus.from_texts([text]).words} - edits.removed))
+    assert settings.reach
+    return settings.reach.value(settings, len({*Corpus.from_texts([text]).words} - edits.removed))
 
 
 def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> WordGraph:
     """The graph that the model gets for `text`."""
     document, model = classifier.encode([text], edits), classifier.model
     return WordGraph.of(
-        document, model.graph(document, edits) if isinstance(model, GraphModel) else None
+        document, model.graph_of(document, edits) if isinstance(model, GraphModel) else None
     )
 
 
 def widest_graph(classifier: Classifier, text: str, edits: Edits, widest: int) -> WordGraph:
     """The graph at reach `widest`, whose edges' levels give it at every narrower reach too."""
     graph = word_graph(classifier, text, replace(edits, reach=widest))
-    model = classifier.model
-    if isinstance(model, GraphModel) and model.settings.edges == "real" and not model.BY_POSITION:
+    settings = graph_settings(classifier)
+    if (
+        settings
+        and settings.edges == "real"
+        and settings.applies("nodes")
+        and not settings.by_position
+    ):
         # A word that is one node still stands at several places in the text, each with its arcs.
-        spread_out = model.graph(
-            classifier.encode([text], edits), replace(edits, reach=widest), True
-        )
-        arcs: Edges = spread_out.edges.between(spread_out.nodes.position)
+        by_position = replace(settings.with_reach(widest), nodes="positions")
+        arcs = build_graph(classifier.encode([text], edits), by_position, edits.cut).edges
         graph = replace(graph, arcs=arcs)
     return graph
 
@@ -71,22 +74,51 @@ def internals(classifier: Classifier, text: str, edits: Edits, words: set[str]) 
     """The model's own quantities for `words` and for the edges into them."""
     documents = classifier.encode([text], edits)
     batch = classifier.model.batch(documents, edits)
-    found = classifier.model.internals(batch, classifier.model(batch))
+    with recording() as steps:
+        classifier.model(batch)
     names = np.array(documents.words, dtype=object)[batch.node_word]
     wanted = np.array([word in words for word in documents.words], dtype=bool)[batch.node_word]
     nodes, edges = np.flatnonzero(wanted), np.flatnonzero(wanted[batch.receiver])
     pairs = list(zip(names[batch.sender[edges]], names[batch.receiver[edges]], strict=True))
+    if isinstance(batch, BagBatch):  # where a bigram is an entry too, each of its words has half
+        weights = {"weight in the document": batch.entries.weight}
+        return WordInternals(_by_key(list(names[nodes]), nodes, weights, sum), {})
+    # Every step that gives one number for each node.
+    of_nodes = {
+        step.name: step.value[:, 0]
+        for step in steps
+        if isinstance(step.value, Tensor) and step.value.shape == (len(batch.node_word), 1)
+    }
+    first_round = next((step for step in steps if step.name == AGGREGATION), None)
+    of_edges = _of_edges(first_round, batch) if first_round else {}
     return WordInternals(
-        _means(list(names[nodes]), nodes, found.nodes), _means(pairs, edges, found.edges)
+        _by_key(list(names[nodes]), nodes, of_nodes, fmean), _by_key(pairs, edges, of_edges, fmean)
     )
 
 
-def _means(keys: list[K], places: Ints, values: Mapping[str, Tensor]) -> dict[K, dict[str, float]]:
-    """The mean of each of `values` over the `places` that have the same key."""
+def _of_edges(aggregation: Step, batch: Batch) -> dict[str, Tensor]:
+    messages, received = aggregation.detail, aggregation.value
+    if not messages.by_largest:
+        return {"weight": messages.weight}
+    # The share of its receiver's dimensions that each edge wins.
+    receiver = torch.as_tensor(batch.receiver)
+    wins = (messages.weight[:, None] * messages.sent() == received[receiver]).float()
+    winners = torch.zeros_like(received).index_add_(0, receiver, wins)
+    return {"weight": messages.weight, "won": (wins / winners[receiver]).mean(dim=1)}
+
+
+def _by_key(
+    keys: list[K],
+    places: Ints,
+    values: Mapping[str, Tensor],
+    combine: Callable[[list[float]], float],
+) -> dict[K, dict[str, float]]:
+    """Each of `values`, combined over the `places` that have the same key."""
     groups: defaultdict[K, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for name, tensor in values.items():
         for key, value in zip(keys, tensor.numpy()[places].tolist(), strict=True):
             groups[key][name].append(value)
     return {
-        key: {name: fmean(parts) for name, parts in named.items()} for key, named in groups.items()
+        key: {name: combine(parts) for name, parts in named.items()}
+        for key, named in groups.items()
     }

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from textgraph_core.builders.document import GraphSettings, build_graph
-from textgraph_core.builders.graph import Edges, Graph
+from textgraph_core.builders.document import build_graph
+from textgraph_core.builders.graph import Edges, Graph, relation_names
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.samples import ENGLISH, sample_for
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.text.corpus import Corpus
@@ -27,18 +28,20 @@ class WordGraph:
     known: list[bool]
     edges: Edges  # between places in `words`
     arcs: Edges  # between the tokens that are left
+    directed: bool
+    relations: tuple[str, ...]  # the names of the edges' types, if they have any
 
     @staticmethod
     def of(document: Documents, graph: Graph | None) -> "WordGraph":
         """`document` is a corpus of one text. Without a `graph` there are words, but no edges."""
         edges = arcs = Edges.join([])
+        directed, relations = (graph.directed, graph.relations) if graph else (False, ())
         if graph:
-            edges = graph.edges.between(graph.nodes.word).simplified()
+            edges = graph.edges.between(graph.nodes.word).simplified(directed)
             arcs = graph.edges.between(graph.nodes.position)
         counts = np.bincount(document.tokens, minlength=len(document.words))
-        return WordGraph(
-            document.words, counts.tolist(), (document.word_ids != UNKNOWN).tolist(), edges, arcs
-        )
+        known = (document.word_ids != UNKNOWN).tolist()
+        return WordGraph(document.words, counts.tolist(), known, edges, arcs, directed, relations)
 
     def edge_list(self) -> list[tuple[str, str, float]]:
         edges = self.edges
@@ -48,12 +51,15 @@ class WordGraph:
     def to_networkx(self) -> "nx.Graph[str]":
         import networkx as nx
 
-        graph: nx.Graph[str] = nx.Graph()
+        graph: nx.Graph[str] = nx.DiGraph() if self.directed else nx.Graph()
         nodes = zip(self.words, self.counts, self.known, strict=True)
         graph.add_nodes_from(
             (word, {"count": count, "known": known}) for word, count, known in nodes if count
         )
-        graph.add_weighted_edges_from(self.edge_list())
+        for (a, b, weight), name in zip(
+            self.edge_list(), relation_names(self.edges, self.relations), strict=True
+        ):
+            graph.add_edge(a, b, weight=weight, **({"relation": name} if name else {}))
         return graph
 
 
@@ -61,11 +67,11 @@ def untrained_graph(text: str, settings: GraphSettings) -> WordGraph:
     """The graph of a text on its own, with IDF and word vectors from a shipped sample."""
     corpus = Corpus.from_texts([text])
     document = Vocabulary.fit(corpus, min_documents=1).encode(corpus)
-    if settings.graph == "knn":
+    if settings.applies("similarity"):
         document = _shipped_reader(corpus).encode(corpus)
         if not document.vectors.any():
             settings = replace(settings, similarity="context")
-    return WordGraph.of(document, build_graph(document, settings, by_position=False))
+    return WordGraph.of(document, build_graph(document, settings))
 
 
 def _shipped_reader(corpus: Corpus) -> "Classifier":

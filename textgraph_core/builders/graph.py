@@ -1,6 +1,6 @@
 """The nodes and edges of many document graphs, held flat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -17,6 +17,7 @@ class Nodes:
     document: Ints  # (n,)
     position: Ints  # (n,) the node's first token
     of_token: Ints  # (T,) the node that each token belongs to
+    are_positions: bool = False
 
     def __len__(self) -> int:
         return len(self.word)
@@ -30,7 +31,7 @@ class Nodes:
 def position_nodes(corpus: Corpus) -> Nodes:
     """One node for each token."""
     positions = np.arange(len(corpus.tokens))
-    return Nodes(corpus.tokens, corpus.token_document, positions, positions)
+    return Nodes(corpus.tokens, corpus.token_document, positions, positions, are_positions=True)
 
 
 def word_nodes(corpus: Corpus) -> Nodes:
@@ -51,25 +52,41 @@ def word_nodes(corpus: Corpus) -> Nodes:
 
 @dataclass(frozen=True)
 class Edges:
-    """E undirected edges.
+    """E edges. In a directed graph each points from `source` to `target`.
 
-    `level` is the smallest window or k that includes an edge, and 0 for a hub edge. So the graph at
-    a wide setting contains the graph at every narrower one, and a slider only has to filter.
+    `level` is the smallest window or k that includes an edge, and 0 for an edge that every one
+    does. So the graph at a wide setting contains the graph at every narrower one, and a slider only
+    has to filter.
     """
 
     source: Ints  # (E,)
     target: Ints  # (E,)
     weight: Floats  # (E,)
     level: Ints  # (E,)
+    relation: Ints  # (E,) places in the graph's `relations`, if it has any
 
     @classmethod
-    def unweighted(cls, source: Ints, target: Ints, level: int) -> Self:
-        ones = np.ones(len(source), dtype=np.float32)
-        return cls(source, target, ones, np.full(len(source), level))
+    def of(
+        cls,
+        source: Ints,
+        target: Ints,
+        *,
+        weight: Floats | float = 1.0,
+        level: Ints | int = 0,
+        relation: Ints | int = 0,
+    ) -> Self:
+        size = len(source)
+        return cls(
+            source,
+            target,
+            np.full(size, weight, np.float32),
+            np.full(size, level, np.int16),
+            np.full(size, relation, np.int16),
+        )
 
     @classmethod
     def join(cls, parts: list["Edges"]) -> Self:
-        parts = [Edges.unweighted(np.arange(0), np.arange(0), 0), *parts]
+        parts = [Edges.of(np.arange(0), np.arange(0)), *parts]
         return cls(
             *(np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0]))
         )
@@ -78,32 +95,42 @@ class Edges:
         return len(self.source)
 
     def select(self, which: Ints | Flags) -> "Edges":
-        return Edges(self.source[which], self.target[which], self.weight[which], self.level[which])
+        return Edges(*(column[which] for column in vars(self).values()))
 
     def between(self, renumbered: Ints) -> "Edges":
         """The same edges, with node i called `renumbered[i]`."""
-        return Edges(renumbered[self.source], renumbered[self.target], self.weight, self.level)
+        return replace(self, source=renumbered[self.source], target=renumbered[self.target])
 
-    def simplified(self) -> "Edges":
-        """Each pair once, at its lowest level, with source < target and no loops."""
-        low = np.minimum(self.source, self.target).astype(np.int64)
-        high = np.maximum(self.source, self.target).astype(np.int64)
-        pair = low * (high.max(initial=0) + 1) + high
-        order = np.argsort(pair * (self.level.max(initial=0) + 1) + self.level)
-        first = order[np.diff(pair[order], prepend=-1) != 0]
-        return Edges(low, high, self.weight, self.level).select(first[low[first] != high[first]])
+    def between_nodes(self, nodes: Nodes, directed: bool) -> "Edges":
+        """From edges between tokens to those between `nodes`."""
+        return self if nodes.are_positions else self.between(nodes.of_token).simplified(directed)
+
+    def simplified(self, directed: bool) -> "Edges":
+        """No loops, and each pair once: at its lowest level and its greatest weight.
+
+        Unless they are `directed`, edges then have source < target.
+        """
+        source, target = self.source.astype(np.int64), self.target.astype(np.int64)
+        if not directed:
+            source, target = np.minimum(source, target), np.maximum(source, target)
+        key = pair = source * (target.max(initial=0) + 1) + target
+        for tie_breaker in (self.level, self.relation):
+            key = key * (int(tie_breaker.max(initial=0)) + 1) + tie_breaker
+        order = np.argsort(key)
+        starts = np.flatnonzero(np.diff(pair[order], prepend=-1))
+        merged = replace(self, source=source, target=target).select(order[starts])
+        merged = replace(merged, weight=np.maximum.reduceat(self.weight[order], starts))
+        return merged.select(merged.source != merged.target)
 
 
 @dataclass(frozen=True)
 class Graph:
     nodes: Nodes
     edges: Edges
+    directed: bool
+    relations: tuple[str, ...]
 
-    def directed(self) -> tuple[Ints, Ints, Floats]:
-        """(receiver, sender, weight), each (2E,): every edge in both directions."""
-        edges = self.edges
-        return (
-            np.concatenate([edges.target, edges.source]),
-            np.concatenate([edges.source, edges.target]),
-            np.concatenate([edges.weight, edges.weight]),
-        )
+
+def relation_names(edges: Edges, relations: tuple[str, ...]) -> list[str]:
+    """Each edge's relation, or nothing where edges have no types."""
+    return [(relations or ("",))[relation] for relation in edges.relation.tolist()]

@@ -1,4 +1,7 @@
-"""The k-nearest-neighbour graph over a document's distinct words."""
+"""The k-nearest-neighbour graph over a document's distinct words.
+
+A directed edge points from the word that occurs first to the other.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +13,9 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from textgraph_core.arrays import Floats, Ints, offsets_of
+from textgraph_core.builders.builder import Builder, Reach
 from textgraph_core.builders.graph import Edges, Nodes
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.text.vocabulary import Documents
 
 PASSAGE_TOKENS = 5
@@ -26,8 +31,12 @@ def automatic_k(words: int) -> int:
     return max(3, min(7, isqrt(words)))
 
 
-def knn_edges(documents: Documents, nodes: Nodes, k: int, similarity: str) -> Edges:
-    """Link each word to its `k` most similar words in its document; k = 0 means automatic.
+def k_for(settings: GraphSettings, words: int) -> int:
+    return settings.k or automatic_k(words)
+
+
+def knn_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) -> Edges:
+    """Link each word to its k most similar words in its document.
 
     An edge exists when either end picks the other. Ties go to the word that occurs first.
     """
@@ -37,18 +46,18 @@ def knn_edges(documents: Documents, nodes: Nodes, k: int, similarity: str) -> Ed
         size = last - first
         if size < 2:
             continue
-        if similarity == "meaning":
+        if settings.similarity == "meaning":
             profiles = documents.vectors[nodes.word[first:last]]
         else:
             start, end = documents.offsets[document : document + 2]
             idf = documents.idf[nodes.word[first:last]]
             profiles = _passage_profiles(nodes.of_token[start:end] - first, idf)
-        neighbours = min(k or automatic_k(size), size - 1)
+        neighbours = min(k_for(settings, size), size - 1)
         # NumPy's threads gain nothing on products this small, and would fight torch's for the
         # cores.
         with _thread_pools().limit(limits=1, user_api="blas"):
             parts += _nearest(profiles, neighbours, first)
-    return Edges.join(parts).simplified()
+    return Edges.join(parts).simplified(directed=False)
 
 
 def _passage_profiles(node_of_token: Ints, idf: Floats) -> sparse.csr_array:
@@ -76,9 +85,14 @@ def _nearest(profiles: Floats | sparse.csr_array, k: int, first_node: int) -> It
         for pick in picks:
             pick[:] = ranking.argmax(axis=1)  # the first of equals
             ranking[rows, pick] = -np.inf
-        yield Edges(
+        yield Edges.of(
             source=np.tile(first_node + start + rows, k),
             target=first_node + picks.ravel(),
-            weight=cosines[rows, picks].ravel().clip(0, 1).astype(np.float32),
+            weight=cosines[rows, picks].ravel().clip(0, 1),
             level=np.repeat(np.arange(1, k + 1), len(rows)),
         )
+
+
+BUILDER = Builder(
+    knn_edges, Reach("k", 1, k_for), links_distinct_words=True, weights_are_similarities=True
+)

@@ -7,7 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Floats, Ints
-from textgraph_core.text.statistics import positive_pmi, unit_rows
+from textgraph_core.builders.corpus_graph import normalised_adjacency, word_word_edges
+from textgraph_core.text.statistics import positive_pmi, tfidf_matrix, unit_rows
+from textgraph_core.text.vocabulary import Documents
 
 # Unknown words are estimated this many at a time, to bound the size of U.
 BLOCK_WORDS = 2000
@@ -60,3 +62,14 @@ def edge_factor(distribution: Floats) -> Floats:
     label-label block is I.
     """
     return unit_rows(np.vstack([distribution, np.eye(distribution.shape[1], dtype=np.float32)]))
+
+
+def cooccurrence_adjacency(
+    documents: Documents, targets: Ints, words: int, labels: int
+) -> sparse.csr_array:
+    """Â of the paper's ablation: PMI between words, and mean TF-IDF from labels to words."""
+    tfidf = tfidf_matrix(
+        documents.known_counts(words), documents.by_vocabulary(documents.idf, words)
+    )
+    means = label_totals(tfidf, targets, labels) / np.bincount(targets)
+    return normalised_adjacency(word_word_edges(documents, words), sparse.csr_array(means.T))[0]

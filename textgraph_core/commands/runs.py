@@ -13,6 +13,7 @@ def run(_arguments: Namespace) -> Result:
         {
             "run": run.id,
             "name": run.name,
+            "recipe": run.recipe,
             "dataset": run.dataset.id,
             "accuracy": run.test.accuracy if run.test else None,
             "caveats": " ".join(run.caveats()),

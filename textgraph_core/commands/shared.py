@@ -15,25 +15,36 @@ from textgraph_core.data.giving_back import SUFFIXES
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.table import ReadOptions
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Request
+from textgraph_core.settings import Group
 
 Result = tuple[Any, str]  # for --json, and for people
 _SETTING = "setting:"
 
 
 def add_setting_options(parser: argparse.ArgumentParser, model: str) -> None:
-    group = parser.add_argument_group(f"settings of {model}")
-    for name, option in model_class(model).Settings.options().items():
+    settings = entry_of(model).settings
+    groups = {
+        group: parser.add_argument_group(f"{model}: {group.lower()} settings") for group in Group
+    }
+    for name, option in settings.options().items():
         kind: dict[str, Any] = {
             "type": type(option.default),
-            "metavar": "|".join(option.choices) or "X",
+            "metavar": "|".join(option.offered) or "X",
         }
         if isinstance(option.default, bool):
             kind = {"action": argparse.BooleanOptionalAction}
-        meaning = f"{option.meaning} Default: {option.default}.".replace("%", "%%")
-        group.add_argument(
-            f"--{name.replace('_', '-')}", dest=_SETTING + name, help=meaning, **kind
+        automatic = (
+            "" if option.automatic is None else f" {option.automatic:g} chooses by the data."
+        )
+        paper = settings.PAPER.get(name, option.default)
+        defaults = f"{option.default}" + f"; with --paper, {paper}" * (paper != option.default)
+        groups[option.group].add_argument(
+            f"--{name.replace('_', '-')}",
+            dest=_SETTING + name,
+            help=f"{option.meaning}{automatic} Default: {defaults}.".replace("%", "%%"),
+            **kind,
         )
 
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
 from textgraph_core.commands.shared import Result, dataset_from, request_from
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.trainers.sweeps import parse_values, queue_sweep, sweep_results, usual_values
@@ -18,7 +18,7 @@ from textgraph_core.trainers.worker import run_job
 
 def run(arguments: Namespace) -> Result:
     setting = arguments.over.replace("-", "_")
-    options = model_class(arguments.model).Settings.options()
+    options = entry_of(arguments.model).settings.options()
     if setting not in options:
         raise TextGraphError(
             f"{arguments.model} has no setting {setting!r}. It has: {', '.join(options)}."
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> Result:
         for cell in tqdm(sweep.cells, desc="Sweep", unit="run", leave=False):
             run_job(queue, cell.run)
             if job := queue.read(cell.run):
-                raise TextGraphError(f"{job.request.name} failed. {job.message}")
+                raise TextGraphError(f"{job.title} failed. {job.message}")
     finally:  # or the app would later train what is left, unasked
         for cell in sweep.cells:
             queue.stop(cell.run)
@@ -58,7 +58,8 @@ def run(arguments: Namespace) -> Result:
         tested = graph_test(sweep.runs, queue.workspace, dataset, sweep.model_name)
         gains = {control: asdict(gain) for control, gain in tested.gains.items()}
         result |= {"verdict": tested.verdict, "gains": gains}
-        conclusion = f"{tested.headline} {tested.evidence} {model_class(arguments.model).CONTROLS}"
+        controls = entry_of(arguments.model).family.value
+        conclusion = f"{tested.headline} {tested.evidence} {controls}"
     else:
         conclusion = best_value(sweep.runs, queue.workspace, dataset, sweep.model_name, setting)
     table = results.summary.round(4).to_string()

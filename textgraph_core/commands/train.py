@@ -7,11 +7,12 @@ from typing import Any
 from tqdm import tqdm
 
 from textgraph_core.commands.shared import Result, dataset_from, request_from
+from textgraph_core.figures import counted
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.monitor import Monitor
-from textgraph_core.trainers.training import settings_of, train
+from textgraph_core.trainers.training import checked_settings, train
 
 
 class BarMonitor(Monitor):
@@ -49,7 +50,7 @@ def run(arguments: Namespace) -> Result:
         ),
         Workspace(),
     )
-    settings_of(request)
+    checked_settings(request)
     workspace.check_writable()
     workspace.tidy()
     dataset = dataset_from(arguments)
@@ -67,6 +68,7 @@ def run(arguments: Namespace) -> Result:
     info, test = trained.info, trained.info.test
     result = {
         "run": info.id,
+        "recipe": info.recipe,
         "folder": str(workspace.folder("run", info.id)),
         "accuracy": test.accuracy if test else None,
         "macro_f1": test.macro_f1 if test else None,
@@ -84,5 +86,6 @@ def run(arguments: Namespace) -> Result:
             f"Accuracy {test.accuracy:.1%} and macro-F1 {test.macro_f1:.1%} on "
             f"{test.documents:,} test documents."
         )
-    saved = f"Saved as {info.id}, after {info.epochs} epochs in {info.seconds:.1f} s."
+    epochs = f"{counted(info.epochs, 'epoch')} in " if info.epochs else ""
+    saved = f"{info.title} is saved as {info.id}, after {epochs}{info.seconds:.1f} s."
     return result, "\n".join([scores, *info.caveats(), saved])

@@ -20,6 +20,7 @@ _TEXT_GCN = f"{GITHUB}/yao8839836/text_gcn/962223652e9bb164ac2d83cd09fc7b8845ce8
 _TEXT_LEVEL = f"{GITHUB}/mojave-pku/TextLevelGCN/06fe358c65475da8a65fbfd502098513b0b572bc/data"
 _POLY_AI = f"{GITHUB}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b"
 _CHINESE = f"{GITHUB}/SophonPlus/ChineseNlpCorpus/a0b781d72158bde242c0626c9e354d2b328865ff"
+_TREC = f"{GITHUB}/tmadhuri/TREC-HindiData/15f8c5be9fa04434238bd3c08fb08685b210a7b2"
 _REUTERS = "Reuters-21578, by Reuters, Carnegie Group and David Lewis; Ana Cardoso-Cachopo's subset"
 _SENTIMENT = {"0": "negative", "1": "positive"}
 
@@ -61,7 +62,7 @@ def _newsgroups(paths: list[Path]) -> Table:
     return read_table(paths[0], ReadOptions(encoding="latin-1"))
 
 
-def _banking(paths: list[Path]) -> Table:
+def _train_and_test(paths: list[Path]) -> Table:
     return read_with_test(paths[0], paths[1], ReadOptions(encoding="utf-8"))
 
 
@@ -172,11 +173,28 @@ _ENTRIES = [
         ],
     ),
     Entry(
+        "trec",
+        "TREC",
+        "5,943 questions, 6 kinds of answer",
+        "The TREC question classification set, by Xin Li and Dan Roth; this copy lacks nine.",
+        _train_and_test,
+        [
+            Remote(
+                f"{_TREC}/train_5500.label",
+                "514cade7af76429013796abd78a7bfdc8f4b0500dfeb5cf8da3b74f44c424b0d",
+            ),
+            Remote(
+                f"{_TREC}/TREC_10.en.label",
+                "edb2e413c306dc9b37defbfeb1706bc332461f2b0d2651ac5c43569c74c89ca9",
+            ),
+        ],
+    ),
+    Entry(
         "banking77",
         "Banking77",
         "13,083 questions to a bank, 77 intents",
         "PolyAI, under CC BY 4.0.",
-        _banking,
+        _train_and_test,
         [
             Remote(
                 f"{_POLY_AI}/banking_data/train.csv",

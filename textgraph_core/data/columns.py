@@ -8,8 +8,8 @@ import pandas as pd
 from textgraph_core.data import column_names as names
 from textgraph_core.data.labels import SET, UNSET
 from textgraph_core.data.splits import SPLIT_NAMES
-from textgraph_core.data.table import LABEL_SEPARATOR, AmbiguousError, ReadOptions
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions
+from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_core.text.tokens import written_forms
 
 SAMPLE_ROWS = 300

@@ -12,8 +12,6 @@ from textgraph_core.text.tokens import has_words
 
 RARE_BELOW = 5
 IMBALANCE = 10
-LEAKED = "Held-out texts that are also in training"
-CONFLICTING, DUPLICATES = "Conflicting labels", "Duplicates"
 
 
 @dataclass(frozen=True)
@@ -21,10 +19,7 @@ class Finding:
     title: str
     detail: str
     rows: Ints
-
-    @property
-    def is_about_copies(self) -> bool:
-        return self.title in (LEAKED, CONFLICTING, DUPLICATES)
+    is_about_copies: bool
 
 
 def findings(dataset: Dataset) -> list[Finding]:
@@ -37,17 +32,20 @@ def findings(dataset: Dataset) -> list[Finding]:
     rare = counts.index[counts < RARE_BELOW]
     untrained = counts.index.difference(labels[train].unique().tolist())
     largest, smallest = counts.index[0], counts.index[-1]
+    leaked = ~train & keys.isin(keys[train])
+    conflicting = labels.groupby(keys).transform("nunique") > 1
+    repeated = keys.duplicated(keep=False)
     checks = [
         (
-            LEAKED,
+            "Held-out texts that are also in training",
             "The file's own split does this. A model may remember these test or validation "
             "texts, which flatters its score.",
-            ~train & keys.isin(keys[train]),
+            leaked,
         ),
         (
-            CONFLICTING,
+            "Conflicting labels",
             "The same text has different labels, so no model can get all of them right.",
-            labels.groupby(keys).transform("nunique") > 1,
+            conflicting,
         ),
         (
             "Labels that training never sees",
@@ -66,9 +64,9 @@ def findings(dataset: Dataset) -> list[Finding]:
             (labels == smallest) & (counts.iloc[0] >= IMBALANCE * counts.iloc[-1]),
         ),
         (
-            DUPLICATES,
+            "Duplicates",
             "Copies count several times. A split made here keeps all copies of a text on one side.",
-            keys.duplicated(keep=False),
+            repeated,
         ),
         (
             "Texts with no words",
@@ -77,7 +75,12 @@ def findings(dataset: Dataset) -> list[Finding]:
         ),
     ]
     return [
-        Finding(title, detail, np.asarray(keys[flags].sort_values(kind="stable").index))
+        Finding(
+            title,
+            detail,
+            np.asarray(keys[flags].sort_values(kind="stable").index),
+            any(flags is copies for copies in (leaked, conflicting, repeated)),
+        )
         for title, detail, flags in checks
         if flags.any()
     ]

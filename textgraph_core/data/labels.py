@@ -6,8 +6,8 @@ import unicodedata
 import pandas as pd
 
 from textgraph_core.data import limits
-from textgraph_core.data.table import LABEL_SEPARATOR, AmbiguousError, ReadOptions
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions
+from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_core.figures import listed
 
 SEVERAL_LABELS = ("first", "skip", "combine")

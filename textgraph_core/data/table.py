@@ -106,14 +106,6 @@ class Table:
         )
 
 
-class AmbiguousError(TextGraphError):
-    """The user must choose. `option` names the field of ReadOptions that settles it."""
-
-    def __init__(self, message: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(message)
-        self.option, self.choices = option, list(choices)
-
-
 def stack(parts: dict[str, Table], splits: dict[str, str]) -> Table:
     """Tables with the same columns as one. `splits` gives each part's split, by its name."""
     (first_name, first), *others = parts.items()

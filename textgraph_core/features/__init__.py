@@ -1,1 +1,3 @@
 """What a node starts with: its word's vector, and its weight in the document."""
+
+BUILT_IN_VECTORS = ("auto", "minilm", "corpus")

@@ -9,13 +9,13 @@ from safetensors import safe_open
 
 from textgraph_core.arrays import Floats
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features import BUILT_IN_VECTORS
 from textgraph_core.features.vector_files import file_vectors
 from textgraph_core.features.vectors import WordVectors
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import neighbour_pmi, unit_rows
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 
-BUILT_IN = ("auto", "minilm", "corpus")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 MINILM_WIDTH = 256
@@ -30,10 +30,11 @@ class HubUnreachableError(TextGraphError):
 def choose_vectors(
     source: str, train: Corpus, vocabulary: Vocabulary, notify: Callable[[str], None]
 ) -> WordVectors:
-    """Vectors from `source`: one of BUILT_IN, or the path of a GloVe or word2vec text file."""
-    if source not in BUILT_IN:
+    """Vectors from `source`: a built-in one, or the path of a GloVe or word2vec text file."""
+    if source not in BUILT_IN_VECTORS:
         if not Path(source).is_file():
-            raise TextGraphError(f"vectors must be {', '.join(BUILT_IN)} or a file, not {source}.")
+            names = ", ".join(BUILT_IN_VECTORS)
+            raise TextGraphError(f"vectors must be {names} or a file, not {source}.")
         return file_vectors(Path(source), vocabulary)
     if source == "minilm":
         return minilm_vectors()
@@ -70,21 +71,15 @@ def corpus_vectors(train: Corpus) -> WordVectors:
 
     Chinese is taken by character: most of its words are rare, but their characters are not.
     """
-    import torch
+    from sklearn.utils.extmath import randomized_svd
 
     parts = train.in_parts()
     vocabulary = Vocabulary.fit(parts, default_min_documents(parts))
     pmi = neighbour_pmi(vocabulary.encode(parts), len(vocabulary), window=10)[1:]
-    rng = np.random.default_rng(0)
-    width = min(CORPUS_WIDTH, pmi.shape[0])
-    sketch = pmi @ rng.standard_normal((pmi.shape[1], width), dtype=np.float32)
-    for _ in range(3):
-        basis = torch.linalg.qr(torch.from_numpy(sketch)).Q.numpy()
-        sketch = pmi @ (pmi.T @ basis)
-    basis = torch.linalg.qr(torch.from_numpy(sketch)).Q.numpy()
-    projected = pmi.T @ basis
-    squares, rotation = np.linalg.eigh(projected.T @ projected)
-    table = (basis @ rotation * squares.clip(min=0) ** 0.25)[:, ::-1]  # U √Σ, strongest first
+    left, strengths, _ = randomized_svd(
+        pmi, min(CORPUS_WIDTH, pmi.shape[0]), n_oversamples=0, n_iter=3, random_state=0
+    )
+    table = left * np.sqrt(strengths)  # U √Σ
     table[np.diff(pmi.indptr) == 0] = 0
     return WordVectors.pack("corpus", vocabulary.words[1:], unit_rows(table), pieces=True)
 

@@ -1,31 +1,142 @@
-"""The registry of models. Each is imported on first use, so naming one does not load torch."""
+"""The registry of models, with their captions. A model's own module, and so torch, loads late."""
 
+from dataclasses import dataclass
+from enum import Enum
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.recipes import Recipe
+from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.ensemble import EnsembleSettings
+from textgraph_core.recipes.knn_sgc import KnnSGCSettings
+from textgraph_core.recipes.pdgcn import PDGCNSettings
+from textgraph_core.recipes.textgcn import TextGCNSettings
+from textgraph_core.recipes.texting import TextINGSettings
+from textgraph_core.recipes.textlevel import TextLevelSettings
+from textgraph_core.recipes.tfidf import TfidfSettings
+from textgraph_core.recipes.training import ModelSettings
+from textgraph_core.recipes.window_gcn import WindowGCNSettings
 
 if TYPE_CHECKING:
-    from textgraph_core.models.base import Described
+    from textgraph_core.models.base import AnyModel
+
+
+class Family(Enum):
+    """A model's kind of graph. The value says what `edges` none and shuffled take away."""
+
+    DOCUMENT_GRAPH = (
+        "No edges: no word hears another, but every word still reaches the readout, weighted by "
+        "its place in the text. Shuffled: the same shape of graph over the wrong words."
+    )
+    LABEL_GRAPH = (
+        "No edges: A = I, so no word hears a label or another word, but a document still sums its "
+        "words' scores. Shuffled: each word gets another word's edges."
+    )
+    CORPUS_GRAPH = (
+        "Both controls keep every document–word edge, so this tests the word–word edges alone. "
+        "No edges removes those; shuffled joins the wrong words."
+    )
+    NO_GRAPH = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    path: str  # of the class, as module.Class in this package
+    settings: type[ModelSettings] = GraphModelSettings
+    family: Family = Family.DOCUMENT_GRAPH
+    source: str = "your own model"  # completes "title, ..."
+    summary: str = ""
+    source_kind: str = "paper"  # or "blog"
+
+    @property
+    def has_paper_recipe(self) -> bool:
+        return bool(self.settings.PAPER)
+
+    def recipe_name(self, recipe: Recipe) -> str:
+        return self.source_kind if recipe == "paper" else recipe
+
+    def model_class(self) -> "type[AnyModel]":
+        module, _, name = self.path.partition(".")
+        return vars(import_module(f"{__name__}.{module}"))[name]
+
 
 MODELS = {
-    "textlevel": "textlevel.TextLevelGNN",
-    "texting": "texting.TextING",
-    "pdgcn": "pdgcn.PDGCN",
-    "window-gcn": "window_gcn.WindowGCN",
-    "knn-sgc": "knn_sgc.KnnSGC",
-    "textgcn": "textgcn.TextGCN",
-    "tfidf": "tfidf.TfidfBaseline",
-    "ensemble": "ensemble.Ensemble",
+    "textlevel": Entry(
+        "TextLevelGNN",
+        "textlevel.TextLevelGNN",
+        TextLevelSettings,
+        source="after the 2019 paper",
+        summary="Each word keeps the strongest signal from its neighbours, weighted by word pair.",
+    ),
+    "texting": Entry(
+        "TextING",
+        "texting.TextING",
+        TextINGSettings,
+        source="after the 2020 paper",
+        summary="Words update each other through a gated unit; attention picks those that count.",
+    ),
+    "pdgcn": Entry(
+        "PDGCN",
+        "pdgcn.PDGCN",
+        PDGCNSettings,
+        Family.LABEL_GRAPH,
+        source="after the label-word paper",
+        summary="Links words to labels by how often they meet; a prediction sums word scores.",
+    ),
+    "window-gcn": Entry(
+        "Window-GCN",
+        "window_gcn.WindowGCN",
+        WindowGCNSettings,
+        source="after the TextLevelGNN blog",
+        summary="Two plain graph convolutions over the window graph, then a mean over the nodes.",
+        source_kind="blog",
+    ),
+    "knn-sgc": Entry(
+        "kNN-SGC",
+        "knn_sgc.KnnSGC",
+        KnnSGCSettings,
+        source="after the TextING blog",
+        summary="Each word passes its state to its most similar words, louder if it stands out.",
+        source_kind="blog",
+    ),
+    "textgcn": Entry(
+        "TextGCN",
+        "textgcn.TextGCN",
+        TextGCNSettings,
+        Family.CORPUS_GRAPH,
+        source="after the corpus-graph paper",
+        summary="One graph holds every word and document. New text is folded in through its words.",
+    ),
+    "tfidf": Entry(
+        "TF-IDF",
+        "tfidf.TfidfBaseline",
+        TfidfSettings,
+        Family.NO_GRAPH,
+        source="the baseline without a graph",
+        summary="Weighted word counts and a linear classifier: the score that a graph has to beat.",
+    ),
+    "ensemble": Entry(
+        "Ensemble",
+        "ensemble.Ensemble",
+        EnsembleSettings,
+        Family.NO_GRAPH,
+        source="a vote of several models",
+        summary="Averages the answers of TextLevelGNN, TextING and PDGCN, or of runs you pick.",
+    ),
 }
 DEFAULT_MODEL = "texting"
 LABEL_GRAPH_MODEL = "pdgcn"
 BASELINE = "tfidf"
 
 
-def model_class(name: str) -> "type[Described]":
+def entry_of(name: str) -> Entry:
     if name not in MODELS:
         raise TextGraphError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
-    module, _, class_name = MODELS[name].partition(".")
-    found: type[Described] = getattr(import_module(f"{__name__}.{module}"), class_name)
-    return found
+    return MODELS[name]
+
+
+def with_recipe(name: str, model: str, recipe: Recipe) -> str:
+    """Such as "TextING (tuned)". No run is named to a user without its recipe."""
+    return f"{name} ({MODELS[model].recipe_name(recipe) if model in MODELS else recipe})"

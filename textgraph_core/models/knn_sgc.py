@@ -1,102 +1,50 @@
 """The model of the TextING blog post: one linear aggregation over a kNN graph.
 
-n nodes, one per distinct word; B documents; d = `width`.
+A batch has B documents with n nodes in all, one for each distinct word of each. A node's state has
+d numbers. `step` gives the equation of the line below it, whose value `keep` hands to the lessons.
 """
 
-from dataclasses import dataclass, replace
-from typing import ClassVar
-
 import numpy as np
-import torch
-from torch import Tensor, nn
 
-from textgraph_core.models.base import NO_EDITS, Edits, Internals, Output, Shape, Trace
-from textgraph_core.models.graph_model import (
-    PLAIN_GRAPH_TRAINING,
-    AdjacencyBatch,
-    GraphModel,
-    GraphModelSettings,
-    graph_batch,
-    lone_nodes,
-    with_adjacency,
-    with_loops,
-)
-from textgraph_core.models.ops.elementwise import dropout
-from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor
-from textgraph_core.settings import option
-from textgraph_core.text.vocabulary import Documents
+from textgraph_core.models.base import Output, Shape
+from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.graph_batch import GraphBatch
+from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, keep, step
+from textgraph_core.recipes.knn_sgc import KnnSGCSettings
+
+TINY = 1e-9  # keeps a division off zero
 
 
-@dataclass(frozen=True, kw_only=True)
-class KnnSGCSettings(GraphModelSettings):
-    PAPER: ClassVar = {**PLAIN_GRAPH_TRAINING, "loops": False}
-
-    graph: str = "knn"
-    weight_decay: float = 0.5
-    loops: bool = option(True, "Each word also sends its own state to itself.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class KnnSGCBatch(AdjacencyBatch):
-    tfidf: Tensor  # (n, 1)
-    neighbour_mean: SparseMatrix  # (n, n)
-
-
-class KnnSGC(GraphModel[KnnSGCSettings, KnnSGCBatch]):
-    title = "kNN-SGC"
-    source = "the TextING blog's model"
-    summary = "Each word passes its state to its most similar words, louder if it stands out."
-    Settings = KnnSGCSettings
-    BY_POSITION = False
-    USUAL_EPOCHS = 8
-    WEIGHT = r"\frac{\operatorname{sim}(i, j)\, \alpha_j}{\sqrt{d_i}}"
-
+class KnnSGC(GraphModel[KnnSGCSettings]):
     def __init__(self, settings: KnnSGCSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        self.classify = nn.Linear(settings.width, shape.labels)
+        self.classify = self.last_layer(settings.dropout)
 
-    def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> KnnSGCBatch:
-        graph = self.graph(documents, edits)
-        n = len(graph.nodes)
+    def adjacency(self, A: Links) -> Links:
         # The post has no loops, so a word that resembles no other is never heard.
-        looped = np.arange(n) if self.settings.loops else lone_nodes(graph)
-        receiver, sender, similarity = with_loops(graph, looped)
-        degree = np.bincount(receiver)[receiver]
-        batch = graph_batch(documents, graph, receiver, sender, np.ones(n))
-        weighted = with_adjacency(batch, similarity / np.sqrt(degree))
-        return KnnSGCBatch(
-            **vars(weighted),
-            tfidf=float_tensor(self.tfidf_weights(documents, graph))[:, None],
-            neighbour_mean=replace(weighted.adjacency, weight=float_tensor(1 / degree)),
-        )
+        A = A.with_loops() if self.settings.loops else A.with_loops_on_lone_nodes()
+        return A.weighted("sim(i, j) / √(d_i)", A.similarity / np.sqrt(A.neighbours[A.receiver]))
 
-    def forward(self, batch: KnnSGCBatch) -> Output:
-        adjacency = batch.adjacency.scaled(batch.edge_mask)
-        embedding = self.word_input(batch.words)
-        # h_i = TF-IDF_i · the word's embedding. The post's lone number cannot say which word it is.
-        h = batch.tfidf * self.on_nodes(batch, embedding)  # (n, d)
-        alpha = self._alpha(batch, embedding)  # (n, 1)
-        # h′_j = Σ_i sim(i, j) · α_i · h_i / √degree_j, with no activation
-        received = adjacency @ (alpha * h)
-        document = batch.pool @ received  # (B, d)
-        logits = self.classify(dropout(document, self.settings.dropout, self.training))
-        if self.training:
-            return Output(logits, document)
-        weight = adjacency.weight * alpha[torch.as_tensor(batch.sender, device=h.device), 0]
-        return Output(logits, document, trace=Trace([h, received], weight, received, received))
+    def forward(self, graph: GraphBatch) -> Output:
+        A = graph.adjacency
+        x = self.word_input(graph.words)  # each distinct word's vector
 
-    def internals(self, batch: KnnSGCBatch, output: Output) -> Internals:
-        assert output.trace
-        alpha = self._alpha(batch, self.word_input(batch.words))[:, 0]
-        return Internals({"importance α": alpha}, {"weight": output.trace.weight})
+        # The post has the TF-IDF alone, but one number cannot say which word a node is.
+        step(INPUT, "h_i = tfidf_i · x_i")
+        h = keep(graph.tfidf * graph.on_nodes(x))  # (n, d)
 
-    def edge_spread(self, batch: KnnSGCBatch) -> float:
-        """Similarities are fixed, so only α can move this."""
-        weight = self(batch).trace.weight
-        return float(weight.std(correction=0)) if len(weight) else 0.0
+        # j runs over i's neighbours.
+        step("importance α", "α_i = ‖h_i‖ / mean_j ‖h_j‖")
+        length = graph.tfidf * graph.on_nodes(x.norm(dim=1, keepdim=True), masked=False)
+        alpha = keep(length / A.neighbour_mean(length).clamp(min=TINY))  # (n, 1)
 
-    @staticmethod
-    def _alpha(batch: KnnSGCBatch, embedding: Tensor) -> Tensor:
-        """α_i = ‖h_i‖ / the mean of its neighbours' ‖h_j‖."""
-        length = batch.tfidf * (batch.words.to_nodes @ embedding.norm(dim=1, keepdim=True))
-        return length / (batch.neighbour_mean @ length).clamp(min=1e-9)
+        # There is no activation.
+        step(AGGREGATION, "h′_i = Σ_j sim(i, j) α_j h_j / √(d_i)")
+        h = keep(self.aggregate(A, h, loudness=alpha))
+
+        step(POOLING, "s = Σ_i c_i h′_i")  # with c_i = 1, unless `readout` is changed
+        s = keep(graph.pool(h))  # (B, d)
+
+        step(LOGITS, "logits = sW + b")
+        return Output(keep(self.classify(s)), document=s)

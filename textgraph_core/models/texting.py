@@ -1,113 +1,69 @@
 """TextING (Zhang et al., ACL 2020): gated updates over each document's distinct words.
 
-n nodes, one per distinct word; B documents; d = `width`.
+A batch has B documents with n nodes in all, one for each distinct word of each. A node's state has
+d numbers. `step` gives the equation of the line below it, whose value `keep` hands to the lessons.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar
-
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from textgraph_core.models.base import NO_EDITS, Edits, Internals, Output, Shape, Trace
-from textgraph_core.models.graph_model import (
-    PLAIN_GRAPH_TRAINING,
-    AdjacencyBatch,
-    GraphModel,
-    GraphModelSettings,
-    graph_batch,
-    max_pool,
-    normalised,
-    readout_option,
-    with_adjacency,
-)
-from textgraph_core.models.ops.elementwise import dropout, standardise, tanh
-from textgraph_core.models.ops.linear import NodeLinear
-from textgraph_core.settings import option
-from textgraph_core.text.vocabulary import Documents
+from textgraph_core.models.base import Output, Shape
+from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.elementwise import tanh
+from textgraph_core.models.ops.graph_batch import GraphBatch
+from textgraph_core.models.ops.linear import NodeLinear, glorot_start
+from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, UPDATE, keep, step
+from textgraph_core.recipes.texting import GENTLE_UPDATE_BIAS, TextINGSettings
 
 
-@dataclass(frozen=True, kw_only=True)
-class TextINGSettings(GraphModelSettings):
-    PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
-        "readout": "mean",
-        "gentle_start": False,
-        "learning_rate": 0.005,
-        "word_learning_rate": 0.0,
-    }
-
-    learning_rate: float = 0.008
-    batch_size: int = 96
-    dropout: float = 0.25
-    word_dropout: float = 0.1
-    steps: int = option(2, "Rounds of message passing.", bounds=(1, 8))
-    readout: str = readout_option()
-    gentle_start: bool = option(True, "Start with nodes that mostly keep their own state.")
-
-
-class TextING(GraphModel[TextINGSettings, AdjacencyBatch]):
-    title = "TextING"
-    source = "the 2020 paper's model"
-    summary = "Words update each other through a gated unit; attention picks the ones that count."
-    Settings = TextINGSettings
-    BY_POSITION = False
-    USUAL_EPOCHS = 12
-    UPDATE = r"h' = z \odot \tilde h + (1 - z) \odot h"
-    READOUT = r"\text{logits} = W f\Big(\sum_v c_v\, g_v + \max_v g_v\Big) + b"
-
+class TextING(GraphModel[TextINGSettings]):
     def __init__(self, settings: TextINGSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        width = settings.width
-        self.gates = NodeLinear(2 * width, 2 * width)  # W_z, U_z, W_r and U_r in one matrix
-        self.candidate = NodeLinear(2 * width, width)  # W_h and U_h
-        self.attention = nn.Linear(width, 1)
-        self.emit = NodeLinear(width, width)
-        self.classify = nn.Linear(width, shape.labels)
-        # Not in the paper, whose random start scrambles the word vectors before it learns to use
-        # them.
-        if settings.gentle_start:
-            nn.init.constant_(self.gates.bias[:width], -2)
+        d = self.width
+        self.gates = NodeLinear(2 * d, 2 * d)  # W_z, U_z, W_r and U_r in one matrix
+        self.candidate = NodeLinear(2 * d, d)  # W_h and U_h
+        self.attention = nn.Linear(d, 1)  # w
+        self.emit = NodeLinear(d, d)  # W_e
+        self.classify = self.last_layer(settings.dropout)
+        if settings.gentle_start:  # not in the paper: z starts low, and W_e as I
+            nn.init.constant_(self.gates.bias[:d], GENTLE_UPDATE_BIAS)
             nn.init.eye_(self.emit.weight)
+        else:  # as in the authors' code
+            glorot_start(self.word_input, self.attention, self.emit, self.classify)
+            glorot_start(self.gates, self.candidate, blocks_of=d)
 
-    def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> AdjacencyBatch:
-        graph = self.graph(documents, edits)
-        receiver, sender, _ = graph.directed()
-        readout = self.readout_weights(self.settings.readout, documents, graph)
-        batch = graph_batch(documents, graph, receiver, sender, readout)
-        return with_adjacency(batch, normalised(receiver, sender))
+    def adjacency(self, A: Links) -> Links:
+        # Â = D^-½ A D^-½, with no loops
+        return A.normalised()
 
-    def forward(self, batch: AdjacencyBatch) -> Output:
-        adjacency = batch.adjacency.scaled(batch.edge_mask)
-        # h = tanh(xW + b)
-        h = self.on_nodes(batch, tanh(self.word_input(batch.words)))  # (n, d)
-        states, received = [h], []
+    def forward(self, graph: GraphBatch) -> Output:
+        # x is the word's vector.
+        step(INPUT, "h = tanh(xW + b)")
+        h = keep(self.embed(graph, then=tanh))  # (n, d)
+
         for _ in range(self.settings.steps):
-            # a = Âh
-            a = adjacency @ h
-            # z = σ(aW_z + hU_z + b_z);  r = σ(aW_r + hU_r + b_r)
-            z, r = torch.sigmoid(self.gates(torch.cat([a, h], dim=1))).chunk(2, dim=1)
-            # h̃ = tanh(aW_h + (r ⊙ h)U_h + b_h)
-            candidate = tanh(self.candidate(torch.cat([a, r * h], dim=1)))
-            # h ← z ⊙ h̃ + (1 − z) ⊙ h
-            h = torch.lerp(h, candidate, z)
-            states.append(h)
-            received.append(a)
-        # g_v = σ(w·h_v + b) · tanh(W_e h_v + b_e)
-        g = self._attention(h) * tanh(self.emit(h))
-        # The paper has logits = (mean g + max g)W + b. By default we weight the mean by TF-IDF and
-        # standardise the sum.
-        document = batch.pool @ g + max_pool(batch, g)  # (B, d)
-        hidden = (
-            standardise(document, self.training) if self.settings.readout == "tfidf" else document
-        )
-        logits = self.classify(dropout(hidden, self.settings.dropout, self.training))
-        return Output(logits, document, trace=Trace(states, adjacency.weight, received[0], g))
+            step(AGGREGATION, "a = Âh")
+            a = keep(self.aggregate(graph.adjacency, h))
 
-    def internals(self, batch: AdjacencyBatch, output: Output) -> Internals:
-        assert output.trace
-        attention = self._attention(output.trace.states[-1])[:, 0]
-        return Internals({"attention": attention}, {"weight Â": output.trace.weight})
+            step("gates", "z = σ(aW_z + hU_z + b_z),  r = σ(aW_r + hU_r + b_r)")
+            z, r = keep(torch.sigmoid(self.gates(torch.cat([a, h], dim=1))).chunk(2, dim=1))
 
-    def _attention(self, h: Tensor) -> Tensor:
-        return torch.sigmoid(self.attention(h))
+            step("candidate", "h̃ = tanh(aW_h + (r ⊙ h)U_h + b_h)")
+            candidate = keep(tanh(self.candidate(torch.cat([a, r * h], dim=1))))
+
+            step(UPDATE, "h′ = z ⊙ h̃ + (1 − z) ⊙ h")
+            h = keep(torch.lerp(h, candidate, z))
+
+        step("attention", "α_v = σ(w · h_v + b)")
+        attention = keep(torch.sigmoid(self.attention(h)))  # (n, 1)
+
+        step("node output", "g_v = α_v tanh(W_e h_v + b_e)")
+        g = keep(attention * tanh(self.emit(h)))
+
+        # The paper's c_v make the sum a mean. The tuned recipe's are TF-IDF weights.
+        step(POOLING, "s = Σ_v c_v g_v + max_v g_v")
+        s = keep(graph.pool(g) + graph.max_pool(g))  # (B, d)
+
+        step(LOGITS, "logits = sW + b")
+        return Output(keep(self.classify(s)), document=s)

@@ -1,12 +1,7 @@
-"""The baseline without a graph: TF-IDF and a linear support-vector classifier.
-
-Each "epoch" solves for one candidate setting, and the trainer keeps the best on validation.
-"""
+"""The baseline without a graph: TF-IDF and a linear support-vector classifier."""
 
 import warnings
-from dataclasses import dataclass
 from functools import partial
-from itertools import product
 
 import numpy as np
 import torch
@@ -14,34 +9,24 @@ from scipy import sparse
 from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
-from textgraph_core.models.bag_model import Bag, BagBatch
 from textgraph_core.models.base import (
     NO_EDITS,
     Edits,
-    ModelSettings,
     Output,
     Shape,
     SolvedModel,
     TrainingData,
 )
+from textgraph_core.models.ops.bags import Bag, BagBatch
 from textgraph_core.models.ops.sparse import float_tensor
+from textgraph_core.models.steps import LOGITS, keep, step
+from textgraph_core.recipes.tfidf import SVM_CHOICES, USUAL_PASSES, SVMChoice, TfidfSettings
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
-# (with bigrams, the SVM's C)
-CANDIDATES = list(product((False, True), (1.0, 0.3, 3.0)))
-
-
-@dataclass(frozen=True, kw_only=True)
-class TfidfSettings(ModelSettings):
-    min_documents: int = 1
-
 
 class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
-    title = "TF-IDF"
-    source = "the baseline without a graph"
-    summary = "Weighted word counts and a linear classifier: the score that a graph has to beat."
-    Settings = TfidfSettings
+    candidates = SVM_CHOICES
 
     # Features are the N words, then the bigrams in two training documents or more.
     bigram_keys: Tensor  # sorted; first word's id · N + second word's id
@@ -55,14 +40,10 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         for name in ("bigram_idf", "weight", "bias"):
             self.register_buffer(name, torch.zeros(0))
 
-    def planned_epochs(self, documents: int) -> int:
-        return len(CANDIDATES)
-
-    def solve(self, data: TrainingData, candidate: int) -> None:
-        with_bigrams, strength = CANDIDATES[candidate % len(CANDIDATES)]
+    def solve(self, data: TrainingData, candidate: SVMChoice) -> None:
         _, keys, _, _ = self._bigrams(data.documents)
         keys, frequency = np.unique(keys, return_counts=True)
-        kept = (frequency >= 2) & with_bigrams
+        kept = (frequency >= 2) & candidate.bigrams
         self.bigram_keys = torch.from_numpy(keys[kept])
         self.bigram_idf = float_tensor(
             1 + np.log((1 + len(data.documents)) / (1 + frequency[kept]))
@@ -72,16 +53,18 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         features = sparse.csr_array(
             (weight, (bag.document, bag.feature)), self._matrix_shape(data.documents)
         )
-        self.weight, self.bias = map(
-            float_tensor, svm_logit_weights(features, data.targets, strength)
-        )
+        passes = self.settings.epochs or USUAL_PASSES
+        solved = svm_logit_weights(features, data.targets, candidate.strength, passes)
+        self.weight, self.bias = map(float_tensor, solved)
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
         bag, weight = self._features(documents)
         return bag.batch(weight, self._matrix_shape(documents))
 
     def forward(self, batch: BagBatch) -> Output:
-        return Output(batch @ self.weight + self.bias)
+        # x is the document's row of TF-IDF.
+        step(LOGITS, "logits = xW + b")
+        return Output(keep(batch @ self.weight + self.bias))
 
     def _matrix_shape(self, documents: Documents) -> tuple[int, int]:
         return len(documents), self.shape.words + len(self.bigram_keys)
@@ -128,14 +111,14 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
 
 
 def svm_logit_weights(
-    features: sparse.csr_array, targets: Ints, strength: float
+    features: sparse.csr_array, targets: Ints, strength: float, passes: int = USUAL_PASSES
 ) -> tuple[Floats, Floats]:
     """(features, labels) weights and (labels,) biases, for the labels in `targets`."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     narrow = (features.data, features.indices.astype(np.int32), features.indptr.astype(np.int32))
-    svm = LinearSVC(C=strength, dual=True, tol=0.01, random_state=0)
+    svm = LinearSVC(C=strength, dual=True, tol=0.01, max_iter=passes, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         svm.fit(sparse.csr_array(narrow, features.shape), targets)
     # Margins are about ±1. These scales turn them into roughly honest logits.

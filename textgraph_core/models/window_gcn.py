@@ -1,110 +1,56 @@
 """The model of the TextLevelGNN blog post: two plain GCN layers and a Laplacian penalty.
 
-n nodes, one per position; B documents; d = `width`.
+A batch has B documents with n nodes in all, one for each position. A node's state has d numbers.
+`step` gives the equation of the line below it, whose value `keep` hands to the lessons.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar
+from torch import nn
 
-import numpy as np
-from torch import Tensor, nn
-
-from textgraph_core.models.base import NO_EDITS, Edits, Internals, Output, Shape, Trace
-from textgraph_core.models.graph_model import (
-    PLAIN_GRAPH_TRAINING,
-    AdjacencyBatch,
-    GraphModel,
-    GraphModelSettings,
-    graph_batch,
-    lone_nodes,
-    normalised,
-    readout_option,
-    with_adjacency,
-    with_loops,
-)
-from textgraph_core.models.ops.elementwise import dropout, standardise
-from textgraph_core.models.ops.sparse import float_tensor
-from textgraph_core.settings import option
-from textgraph_core.text.vocabulary import Documents
+from textgraph_core.models.base import Output, Shape
+from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.graph_batch import GraphBatch
+from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, UPDATE, keep, step
+from textgraph_core.recipes.window_gcn import WindowGCNSettings
 
 
-@dataclass(frozen=True, kw_only=True)
-class WindowGCNSettings(GraphModelSettings):
-    # The post's λ of 0.1 is left out: on the true trace, it flattens every state to zero.
-    PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
-        "readout": "mean",
-        "learning_rate": 0.005,
-        "word_learning_rate": 0.0005,
-    }
-
-    dropout: float = 0.4
-    word_dropout: float = 0.2
-    weight_decay: float = 0.5
-    readout: str = readout_option()
-    smoothness: float = option(1e-4, "λ, the weight of the Laplacian penalty.", bounds=(0, 10))
-
-
-@dataclass(frozen=True, kw_only=True)
-class WindowGCNBatch(AdjacencyBatch):
-    degree: Tensor  # (n, 1)
-
-
-class WindowGCN(GraphModel[WindowGCNSettings, WindowGCNBatch]):
-    title = "Window-GCN"
-    source = "the TextLevelGNN blog's model"
-    summary = "Two plain graph convolutions over the window graph, then a mean over the nodes."
-    Settings = WindowGCNSettings
-    BY_POSITION = True
-    USUAL_EPOCHS = 8
-    UPDATE = r"h' = \operatorname{ReLU}(a)"
-    READOUT = r"\text{logits} = W f\Big(\sum_n c_n\, h''_n\Big) + b"
-
+class WindowGCN(GraphModel[WindowGCNSettings]):
     def __init__(self, settings: WindowGCNSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        self.first = nn.Linear(settings.width, settings.width, bias=False)
-        self.second = nn.Linear(settings.width, shape.labels)
+        self.first = nn.Linear(self.width, self.width, bias=False)  # W₁
+        self.second = self.last_layer(dropout=0)  # W₂
 
-    def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> WindowGCNBatch:
-        graph = self.graph(documents, edits)
-        receiver, sender, _ = with_loops(graph, lone_nodes(graph))
-        batch = graph_batch(
-            documents,
-            graph,
-            receiver,
-            sender,
-            self.readout_weights(self.settings.readout, documents, graph),
-        )
-        return WindowGCNBatch(
-            **vars(with_adjacency(batch, normalised(receiver, sender))),
-            degree=float_tensor(np.bincount(receiver))[:, None],
-        )
+    def adjacency(self, A: Links) -> Links:
+        # Â = D^-½ A D^-½
+        return A.with_loops_on_lone_nodes().normalised()
 
-    def forward(self, batch: WindowGCNBatch) -> Output:
-        adjacency = batch.adjacency.scaled(batch.edge_mask)
-        x = self.on_nodes(batch, self.first(self.word_input(batch.words)))  # XW₁, (n, d)
-        # H = ReLU(ÂXW₁)
-        received = adjacency @ x
-        h = received.relu()
-        # logits = the mean over nodes of ÂHW₂. The mean is linear, so W₂ can come after it.
-        spread = adjacency @ dropout(h, self.settings.dropout, self.training)
-        document = batch.pool @ spread  # (B, d)
-        # By default we weight that mean by TF-IDF and standardise it, which learns from less data.
-        hidden = (
-            standardise(document, self.training) if self.settings.readout == "tfidf" else document
-        )
-        penalty = self.settings.smoothness * self._roughness(batch, h) if self.training else 0.0
-        trace = Trace([x, h, spread], adjacency.weight, received, spread)
-        return Output(self.second(hidden), document, penalty, trace)
+    def forward(self, graph: GraphBatch) -> Output:
+        A = graph.adjacency
 
-    def internals(self, batch: WindowGCNBatch, output: Output) -> Internals:
-        return Internals(edges={"weight Â": batch.adjacency.weight})
+        # The first layer, H = ReLU(ÂXW₁). x is the word's vector.
+        step(INPUT, "h = xW₁")
+        h = keep(self.embed(graph, then=self.first))  # (n, d)
 
-    @staticmethod
-    def _roughness(batch: WindowGCNBatch, h: Tensor) -> Tensor:
-        """trace(Hᵀ(D − A)H) per document: the sum over edges of ‖h_i − h_j‖².
+        step(AGGREGATION, "a = Âh")
+        a = keep(self.aggregate(A, h))
 
-        The post's code sums the whole of Hᵀ(D − A)H, which is not the trace.
-        """
-        unnormalised = batch.adjacency.scaled(1 / batch.adjacency.weight)
-        return (h * (batch.degree * h - unnormalised @ h)).sum() / batch.size
+        step(UPDATE, "h′ = ReLU(a)")
+        h = keep(a.relu())
+
+        # The second layer, ÂHW₂, and the mean of its nodes. Both are linear, so W₂ can come last.
+        step(AGGREGATION, "a′ = Âh′")
+        a = keep(self.aggregate(A, dropout(h, self.settings.dropout, self.training)))
+
+        # The post's c_i make the sum a mean. The tuned recipe's are TF-IDF weights.
+        step(POOLING, "s = Σ_i c_i a′_i")
+        s = keep(graph.pool(a))  # (B, d)
+
+        step(LOGITS, "logits = sW₂ + b")
+        logits = keep(self.second(s))
+        if not self.training:
+            return Output(logits, document=s)
+
+        # λ · trace(Hᵀ(D − A)H), for each document. The post's code sums the whole matrix instead.
+        penalty = self.settings.smoothness * (A.roughness(h) / graph.size)
+        return Output(logits, document=s, penalty=penalty)

@@ -2,24 +2,18 @@
 
 import secrets
 from collections import Counter
-from statistics import fmean
-from typing import Annotated
+from typing import Any
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, computed_field
+from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from textgraph_core.data.records import DatasetReference, Id, now
 from textgraph_core.figures import counted, listed
+from textgraph_core.models import with_recipe
+from textgraph_core.recipes import Recipe
+from textgraph_core.runs import migrations
 
-FORMAT = 2
+FORMAT = 3
 Value = bool | int | float | str
-
-
-def _upgraded(settings: dict[str, Value]) -> dict[str, Value]:
-    """Format 1 has no `emphasis`: its runs were all trained on plain TF-IDF."""
-    return {**settings, "emphasis": settings.get("emphasis", False)}
-
-
-StoredSettings = Annotated[dict[str, Value], AfterValidator(_upgraded)]
 
 
 def new_id(prefix: str) -> str:
@@ -31,21 +25,35 @@ class Request(BaseModel):
 
     model: str
     settings: dict[str, Value] = {}
-    paper: bool = False  # start from the source's recipe, not from our defaults
+    paper: bool = False  # start from the source's recipe, not from the tuned one
     seed: int = 0
     device: str = "auto"
     name: str = ""
     sweep: str | None = None
     calibrate: bool = True  # False saves a small dataset the time of cross-validation
 
+    @property
+    def recipe(self) -> Recipe:
+        return "paper" if self.paper else "tuned"
 
-class Epoch(BaseModel):
+
+class ValidationScore(BaseModel):
+    validation_accuracy: float | None = None
+    validation_error: float | None = None  # the Brier score
+
+
+class Epoch(ValidationScore):
     number: int
     seconds: float = 0.0
     loss: float | None = None
-    validation_accuracy: float | None = None
-    validation_error: float | None = None  # the Brier score, which chooses the best epoch
     edge_spread: float | None = None
+
+
+class Candidate(ValidationScore):
+    """One of the fits that validation chose between, for a model that has no epochs."""
+
+    name: str
+    kept: bool = False
 
 
 class Scores(BaseModel):
@@ -53,13 +61,15 @@ class Scores(BaseModel):
     accuracy: float
     confusion: list[tuple[str, str, int]]  # (given label, predicted label, documents)
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def macro_f1(self) -> float:
         """The mean over the labels that these documents have, whatever else a run may answer."""
-        given, predicted = self.totals()
-        right = Counter({label: count for label, said, count in self.confusion if label == said})
-        return fmean(2 * right[label] / (given[label] + predicted[label]) for label in given)
+        from sklearn.metrics import f1_score
+
+        given, said, counts = zip(*self.confusion, strict=True)
+        return float(
+            f1_score(given, said, labels=sorted(set(given)), average="macro", sample_weight=counts)
+        )
 
     def totals(self) -> tuple[Counter[str], Counter[str]]:
         """How many documents have each label, and how many are predicted as each."""
@@ -72,12 +82,13 @@ class Scores(BaseModel):
 
 
 class RunInfo(BaseModel):
-    format: Annotated[int, AfterValidator(lambda _: FORMAT)] = FORMAT  # reading upgrades it
+    format: int = FORMAT
     id: Id
     name: str
     created: AwareDatetime = Field(default_factory=now)
     model: str
-    settings: StoredSettings
+    recipe: Recipe  # which the settings started from
+    settings: dict[str, Value]
     seed: int
     sweep: str | None = None
     labels: list[str]
@@ -89,6 +100,7 @@ class RunInfo(BaseModel):
     test_original: Scores | None = None  # against the test labels as they were before any edit
     history: list[Epoch] = []
     best_epoch: int = 0
+    candidates: list[Candidate] = []
     stopped: bool = False  # by the user, before training had ended
     epochs: int = 0
     seconds: float = 0.0
@@ -97,6 +109,16 @@ class RunInfo(BaseModel):
     notes: list[str] = []
     checksums: dict[str, int] = {}  # the CRC-32 of every other file in the folder
     size: int = 0  # their bytes
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, record: Any) -> Any:
+        is_old = record.get("format", FORMAT) < FORMAT
+        return {**migrations.upgraded_run(record), "format": FORMAT} if is_old else record
+
+    @property
+    def title(self) -> str:
+        return with_recipe(self.name, self.model, self.recipe)
 
     def caveats(self) -> list[str]:
         """What a reader must know to take the score rightly."""
@@ -118,8 +140,9 @@ class RunInfo(BaseModel):
 class MemberInfo(BaseModel):
     """What rebuilds one trained model around its tensors."""
 
+    format: int = 2  # formats 1 and 2 do not say
     model: str
-    settings: StoredSettings
+    settings: dict[str, Value]
     labels: list[str]
     trained_labels: int
     training_documents: int

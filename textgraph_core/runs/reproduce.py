@@ -10,13 +10,19 @@ import pandas as pd
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.data.versions import Changes
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Request, RunInfo, Value
 from textgraph_core.runs.run import Run
 
 
+def starts_from_paper(run: RunInfo) -> bool:
+    """An ensemble has its members' recipe, but takes no --paper itself."""
+    return run.recipe == "paper" and entry_of(run.model).has_paper_recipe
+
+
 def changed_settings(run: RunInfo) -> dict[str, Value]:
-    return model_class(run.model).Settings.create(run.settings).changed()
+    """Where the run differs from its recipe."""
+    return entry_of(run.model).settings.create(run.settings).changed(paper=starts_from_paper(run))
 
 
 def request_of(run: Run) -> Request:
@@ -24,7 +30,12 @@ def request_of(run: Run) -> Request:
     settings = changed_settings(run.info)
     if "members" in settings:  # reused runs belong to the old version, so their models train anew
         settings["members"] = ",".join(member.name for member in run.predictor.members)
-    return Request(model=run.info.model, settings=settings, seed=run.info.seed)
+    return Request(
+        model=run.info.model,
+        settings=settings,
+        paper=starts_from_paper(run.info),
+        seed=run.info.seed,
+    )
 
 
 def with_examples(changes: Changes, run: Run, dataset: Dataset) -> Changes:
@@ -42,6 +53,7 @@ def with_examples(changes: Changes, run: Run, dataset: Dataset) -> Changes:
 
 def command_line(run: RunInfo) -> str:
     parts = ["textgraph", "train", run.dataset.id, "--model", run.model, "--seed", str(run.seed)]
+    parts += ["--paper"] * starts_from_paper(run)
     for name, value in changed_settings(run).items():
         flag = name.replace("_", "-")
         if isinstance(value, bool):
@@ -56,6 +68,6 @@ def python_lines(run: RunInfo) -> str:
         "from textgraph_core import Request, load_dataset, train\n\n"
         f"dataset = load_dataset({run.dataset.id!r})\n"
         f"request = Request(model={run.model!r}, seed={run.seed}, "
-        f"settings={changed_settings(run)!r})\n"
+        f"{'paper=True, ' * starts_from_paper(run)}settings={changed_settings(run)!r})\n"
         "run = train(dataset, request)"
     )

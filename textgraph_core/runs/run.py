@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from textgraph_core.errors import DamagedError, TextGraphError
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.models.ensemble import Ensemble
 from textgraph_core.runs.records import FORMAT, RunInfo
@@ -56,7 +56,7 @@ class Run:
             if name not in present or zlib.crc32(present[name].read_bytes()) != checksum:
                 raise DamagedError("run", folder.name, f"{name} is missing or has changed")
         try:
-            model_class(info.model).Settings.create(info.settings)
+            entry_of(info.model).settings.create(info.settings)
             members = [load_classifier(member) for member in visible_folders(folder)]
             predictor = members[0] if len(members) == 1 else Ensemble(members)
             examples = {}

@@ -44,15 +44,18 @@ def confusion_matrix(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
 
 def per_label(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
     """Precision, recall, F1 and counts by label. A share of no documents is missing, not zero."""
-    matrix = confusion_matrix(confusion)
-    counts = matrix.to_numpy()
-    right, given, predicted = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
-    has_documents = np.where(given > 0, 1, np.nan)
+    from sklearn.metrics import precision_recall_fscore_support
+
+    given, said, counts = zip(*confusion, strict=True)
+    labels = pd.Index(sorted({*given, *said}), name="label")
+    precision, recall, f1, documents = precision_recall_fscore_support(
+        given, said, labels=labels, sample_weight=counts, zero_division=np.nan
+    )
     columns = {
-        "documents": given,
-        "errors": given - right,
-        "precision": right / np.where(predicted > 0, predicted, np.nan),
-        "recall": right / (has_documents * given),
-        "f1": 2 * right / (has_documents * given + predicted),
+        "documents": documents.astype(int),
+        "errors": np.rint(documents * (1 - np.nan_to_num(recall))).astype(int),
+        "precision": precision,
+        "recall": recall,
+        "f1": np.where(documents > 0, f1, np.nan),
     }
-    return pd.DataFrame(columns, index=matrix.index.rename("label"))
+    return pd.DataFrame(columns, index=labels)

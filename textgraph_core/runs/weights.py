@@ -10,10 +10,12 @@ from safetensors import torch as torch_tensors
 from torch import Tensor
 
 from textgraph_core.features.vectors import WordVectors
-from textgraph_core.models import model_class
-from textgraph_core.models.base import Model, Shape
+from textgraph_core.models import entry_of
+from textgraph_core.models.base import Shape
 from textgraph_core.models.classifier import Classifier
-from textgraph_core.runs.records import MemberInfo
+from textgraph_core.models.stored_state import exported, restore
+from textgraph_core.runs import migrations
+from textgraph_core.runs.records import FORMAT, MemberInfo
 from textgraph_core.storage import write_record
 from textgraph_core.text.vocabulary import Vocabulary
 
@@ -37,6 +39,7 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
     folder.mkdir(parents=True)
     model, vocabulary, vectors = classifier.model, classifier.vocabulary, classifier.vectors
     info = MemberInfo(
+        format=FORMAT,
         model=classifier.name,
         settings=asdict(model.settings),
         labels=classifier.labels,
@@ -48,7 +51,7 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
         vector_pieces=bool(vectors and vectors.pieces),
     )
     write_record(folder / "model.json", info)
-    tensors = as_stored(model.exported())
+    tensors = as_stored(exported(model))
     if classifier.centres is not None:
         tensors[CENTRES] = classifier.centres
     (folder / "weights.safetensors").write_bytes(torch_tensors.save(tensors))
@@ -77,13 +80,16 @@ def load_classifier(folder: Path) -> Classifier:
         vectors = WordVectors(
             info.vector_source, entries.entry.tolist(), table, scales, info.vector_pieces
         )
-    kind = model_class(info.model)
-    assert issubclass(kind, Model)
+    settings = info.settings
+    tensors = torch_tensors.load((folder / "weights.safetensors").read_bytes())
+    if info.format < FORMAT:
+        settings = migrations.upgraded_settings(info.model, settings)
+        tensors = migrations.upgraded_tensors(info.model, tensors)
+    entry = entry_of(info.model)
     shape = Shape(len(vocabulary), info.trained_labels, vectors.width if vectors else 0)
     with torch.random.fork_rng([]):  # the random start must not use up the caller's numbers
-        model = kind(kind.Settings.create(info.settings), shape).eval().requires_grad_(False)
-    tensors = torch_tensors.load((folder / "weights.safetensors").read_bytes())
-    model.restore(tensors)
+        model = entry.model_class()(entry.settings.create(settings), shape)
+    restore(model.eval().requires_grad_(False), tensors)
     centres = tensors.get(CENTRES)
     # A record that does not say was calibrated exactly if it has a temperature and no added label.
     implied = info.temperature != 1 and centres is None

@@ -1,7 +1,7 @@
 """Many tokenised documents as one flat array, with no padding."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import chain, count
@@ -10,8 +10,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from textgraph_core.arrays import Ints, offsets_of
-from textgraph_core.text.tokens import meaningful_parts, normalise, written_forms
+from textgraph_core.arrays import Ints, offsets_of, places_of_runs
+from textgraph_core.text.tokens import meaningful_parts, normalise, tokenize, written_forms
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The texts as they were written. Every corpus that is taken from them shares this."""
+
+    texts: Sequence[str]
+    offsets: Ints  # their tokens are numbered through: text t has offsets[t]:offsets[t + 1]
 
 
 @dataclass(frozen=True)
@@ -21,9 +29,13 @@ class Corpus:
     words: list[str]  # (W,)
     tokens: Ints  # (T,) places in `words`
     offsets: Ints  # (M + 1,) document m is tokens[offsets[m]:offsets[m + 1]]
+    source: Source
+    source_text: Ints  # (M,) which of the source's texts each document is
+    source_token: Ints  # (T,) which of the source's tokens each token is
 
     @staticmethod
     def from_texts(texts: Iterable[str]) -> "Corpus":
+        texts = list(texts)
         form_ids: defaultdict[str, int] = defaultdict(count().__next__)
         tokens: list[int] = []
         offsets = [0]
@@ -33,7 +45,15 @@ class Corpus:
         # Normalising is slow, so it runs once per distinct form.
         word_ids: defaultdict[str, int] = defaultdict(count().__next__)
         word_of_form = np.array([word_ids[normalise(form)] for form in form_ids], dtype=np.int32)
-        return Corpus(list(word_ids), word_of_form[np.array(tokens, np.int32)], np.array(offsets))
+        source = Source(texts, np.array(offsets))
+        return Corpus(
+            list(word_ids),
+            word_of_form[np.array(tokens, np.int32)],
+            source.offsets,
+            source,
+            source_text=np.arange(len(texts)),
+            source_token=np.arange(len(tokens), dtype=np.int32),
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -47,17 +67,42 @@ class Corpus:
         """(T,) the document that each token is in."""
         return np.repeat(np.arange(len(self)), self.lengths)
 
+    @property
+    def texts(self) -> list[str]:
+        """(M,) each document as it was written, with any words that `without` has removed."""
+        return [self.source.texts[text] for text in self.source_text.tolist()]
+
+    def places_as_written(self) -> Ints:
+        """(T,) each token's number among all the tokens of its text."""
+        return self.source_token - self.source.offsets[self.source_text][self.token_document]
+
+    def spans(self) -> Ints:
+        """(T, 2) where each token starts and ends among the characters of its text."""
+        written = [tokenize(text) for text in self.texts]
+        places = zip(self.token_document.tolist(), self.places_as_written().tolist(), strict=True)
+        tokens = (written[document][place] for document, place in places)
+        return np.array([(token.start, token.end) for token in tokens], np.int64).reshape(-1, 2)
+
     def take(self, rows: Ints) -> Self:
         """Some of the documents, in the given order. `words` is shared, not narrowed."""
-        lengths = self.lengths[rows]
-        offsets = offsets_of(lengths)
-        places = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
-        return replace(self, tokens=self.tokens[places], offsets=offsets)
+        places = places_of_runs(self.offsets, rows)
+        return replace(
+            self,
+            tokens=self.tokens[places],
+            offsets=offsets_of(self.lengths[rows]),
+            source_text=self.source_text[rows],
+            source_token=self.source_token[places],
+        )
 
     def followed_by(self, other: Self) -> Self:
-        """These documents, then those of `other`, which shares `words`."""
-        offsets = offsets_of(np.r_[self.lengths, other.lengths])
-        return replace(self, tokens=np.r_[self.tokens, other.tokens], offsets=offsets)
+        """These documents, then those of `other`, which shares `words` and `source`."""
+        return replace(
+            self,
+            tokens=np.r_[self.tokens, other.tokens],
+            offsets=offsets_of(np.r_[self.lengths, other.lengths]),
+            source_text=np.r_[self.source_text, other.source_text],
+            source_token=np.r_[self.source_token, other.source_token],
+        )
 
     def chunks(self, tokens: int = 8_000) -> Iterator[Self]:
         """All documents in order, in runs of about `tokens` tokens. No document is cut."""
@@ -67,7 +112,12 @@ class Corpus:
     def without(self, words: Collection[str]) -> Self:
         """The documents as if `words` had never been written."""
         kept = np.array([word not in words for word in self.words], dtype=bool)[self.tokens]
-        return replace(self, tokens=self.tokens[kept], offsets=offsets_of(kept)[self.offsets])
+        return replace(
+            self,
+            tokens=self.tokens[kept],
+            offsets=offsets_of(kept)[self.offsets],
+            source_token=self.source_token[kept],
+        )
 
     def variants(self, removals: Iterable[Collection[str]]) -> Self:
         """These documents once for each of `removals`, without its words."""
@@ -78,10 +128,14 @@ class Corpus:
         part_ids: defaultdict[str, int] = defaultdict(count().__next__)
         parts = [[part_ids[part] for part in meaningful_parts(word)] for word in self.words]
         lengths = np.array([len(of_word) for of_word in parts], dtype=np.int64)
-        # As a corpus with one document for each word, which `take` can then repeat and join.
-        words = Corpus(list(part_ids), np.fromiter(chain(*parts), np.int32), offsets_of(lengths))
-        joined = words.take(self.tokens)
-        return replace(joined, offsets=joined.offsets[self.offsets])
+        return Corpus(
+            list(part_ids),
+            np.fromiter(chain(*parts), np.int32)[places_of_runs(offsets_of(lengths), self.tokens)],
+            offsets_of(lengths[self.tokens])[self.offsets],
+            self.source,
+            self.source_text,
+            np.repeat(self.source_token, lengths[self.tokens]),
+        )
 
     def counts(self) -> sparse.csr_array:
         """(M, W) how often each word occurs in each document."""

@@ -1,7 +1,7 @@
 """The words that a model knows, and documents expressed in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,8 @@ class Documents(Corpus):
     word_ids: Ints  # (W,) each word's place in the vocabulary, or UNKNOWN
     idf: Floats  # (W,)
     vectors: Floats  # (W, D), where D is 0 for a model that uses none
+    # A row of D for each of the source's tokens. Nodes then start from these, not from `vectors`.
+    token_vectors: Floats | None = None
 
     def known_counts(self, vocabulary_size: int) -> sparse.csr_array:
         """(M, N) word counts, with the vocabulary's columns and without unknown words."""
@@ -80,4 +82,5 @@ class Vocabulary:
         ids = self.lookup(corpus.words)
         if vectors is None:
             vectors = np.zeros((len(ids), 0), dtype=np.float32)
-        return Documents(corpus.words, corpus.tokens, corpus.offsets, ids, self.idf[ids], vectors)
+        plain = {field.name: vars(corpus)[field.name] for field in fields(Corpus)}
+        return Documents(**plain, word_ids=ids, idf=self.idf[ids], vectors=vectors)

@@ -17,9 +17,9 @@ from textgraph_core.data.splits import fold_numbers
 from textgraph_core.models.classifier import Classifier, shared_fold_rows
 from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
 from textgraph_core.text.corpus import Corpus
-from textgraph_core.trainers.loop import Course, repeat_course
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.preparation import NoWordsError, set_up
+from textgraph_core.trainers.validation import Course
 
 FOLDS, FEWEST_FOLDS = 5, 3
 # With fewer answers, a temperature still curbs false certainty, but is too rough to vouch for.
@@ -27,7 +27,7 @@ FEWEST_ANSWERS = 30
 
 
 def fold_logits(
-    classifier: Classifier, course: Course, dataset: Dataset, monitor: Monitor
+    classifier: Classifier, course: Course, dataset: Dataset, seed: int, monitor: Monitor
 ) -> pd.DataFrame | None:
     """Logits for some training rows, each from a model that was trained without that row."""
     frame, parts = dataset.frame, []
@@ -42,11 +42,11 @@ def fold_logits(
         without = replace(dataset, frame=frame.assign(split=split))
         try:
             other, data, _ = set_up(
-                classifier.name, classifier.model.settings, without, course.seed, like=classifier
+                classifier.name, classifier.model.settings, without, seed, like=classifier
             )
         except NoWordsError:
             continue
-        repeat_course(other.model, data, course, monitor.should_stop)
+        course.repeat(other.model, data, monitor.should_stop)
         logits = other.logits(frame.text[rows].tolist())
         if logits.isfinite().all():
             parts.append(pd.DataFrame(logits.numpy(), rows))

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
 
 import torch
-from torch import Tensor, nn
 
 from textgraph_core.errors import TextGraphError
 
-T = TypeVar("T")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
@@ -56,27 +53,3 @@ def seeded(seed: int, device: str = "cpu") -> Iterator[None]:
         if gpu:
             torch.get_device_module(gpu).manual_seed(seed)
         yield
-
-
-def move(value: T, device: str) -> T:
-    """`value` with its tensors on `device`, through lists, dataclasses and a module's attributes.
-
-    Tensors that share memory, as all batches' word vectors do, are copied once.
-    """
-    copies: dict[tuple[Any, ...], Tensor] = {}
-
-    def moved(item: Any) -> Any:
-        if isinstance(item, Tensor):
-            key = (item.data_ptr(), item.shape, item.dtype)
-            return copies[key] if key in copies else copies.setdefault(key, item.to(device))
-        if isinstance(item, list):
-            return [moved(part) for part in item]
-        if is_dataclass(item) and not isinstance(item, type):
-            return replace(item, **{f.name: moved(getattr(item, f.name)) for f in fields(item)})
-        if isinstance(item, nn.Module):
-            vars(item).update({name: moved(v) for name, v in vars(item).items() if is_dataclass(v)})
-            return item.to(device)
-        return item
-
-    result: T = moved(value)
-    return result

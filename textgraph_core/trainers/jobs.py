@@ -24,7 +24,7 @@ from textgraph_core.runs.records import Epoch, Request, new_id
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import read_record, remove_folder, rename, visible_folders, write_record
 from textgraph_core.trainers.devices import choose_device
-from textgraph_core.trainers.training import default_name
+from textgraph_core.trainers.training import checked_settings, default_name, title_of
 
 FORMAT = 1
 State = Literal["queued", "running", "interrupted", "failed"]
@@ -47,11 +47,16 @@ class Job(BaseModel):
     created: AwareDatetime = Field(default_factory=now)
     state: State = "queued"
     message: str = ""  # the current stage, or what went wrong
+    in_epochs: bool = False  # and not at a stage before or after them
     member: str = ""  # of an ensemble, which the history is about
     device: str = ""
     notes: list[str] = []
     history: list[Epoch] = []
     planned_epochs: int = 0
+
+    @property
+    def title(self) -> str:
+        return title_of(self.request)
 
     @property
     def is_pending(self) -> bool:
@@ -81,6 +86,7 @@ class JobQueue:
 
     def add(self, dataset_id: str, request: Request, job_id: str | None = None) -> Job:
         """Queue a job, without starting a worker. A request that cannot work is refused here."""
+        checked_settings(request)
         job = Job(
             id=job_id or new_id(request.model),
             dataset=dataset_id,

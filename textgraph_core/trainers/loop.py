@@ -4,48 +4,25 @@ import copy
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional as F
 
-from textgraph_core.arrays import Ints
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models.base import AnyModel, Batch, SolvedModel, TrainingData
-from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
+from textgraph_core.models.base import AnyModel, Batch, TrainingData
+from textgraph_core.models.ops.moving import move
+from textgraph_core.models.steps import AGGREGATION, recording
+from textgraph_core.models.stored_state import exported, restore
+from textgraph_core.recipes.training import GradientSettings
 from textgraph_core.runs.records import Epoch
-from textgraph_core.text.vocabulary import Documents
 from textgraph_core.trainers.checkpoints import Checkpoints
-from textgraph_core.trainers.devices import DeviceChoice, choose_device, move
+from textgraph_core.trainers.devices import DeviceChoice, choose_device
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.steps import GradientSteps
+from textgraph_core.trainers.validation import Course, StoppedError, Validation
 
-# Midway, while steps are large, validation often gets worse for several epochs before it recovers.
-MIN_PATIENCE = 10
 WATCHED_EPOCHS = 3
-ERROR_SPREAD = 0.4  # roughly, of the change in one document's error from one epoch to another
-
-
-class StoppedError(TextGraphError):
-    """The user stopped the job before there was an epoch to keep."""
-
-
-@dataclass(frozen=True)
-class Validation:
-    documents: Documents
-    targets: Ints
-
-
-@dataclass(frozen=True)
-class Course:
-    """How a model was trained: all that it takes to train another in the same way."""
-
-    seed: int
-    device: DeviceChoice
-    planned: int  # the epochs that the step size's schedule spans
-    kept: int  # the epoch that validation chose
 
 
 def train_model(
@@ -57,119 +34,83 @@ def train_model(
     device: str,
     monitor: Monitor,
     checkpoints: Checkpoints,
-) -> tuple[list[Epoch], Course]:
+) -> Course:
     """Leave `model` on the CPU at its best epoch."""
-    planned = model.settings.epochs or model.planned_epochs(len(data.documents))
+    settings: GradientSettings = model.settings
+    planned = settings.planned_epochs(len(data.documents))
     choice = _device_for(model, data, device)
     monitor.device(choice)
 
-    batches: list[Batch] = []
-    steps = None
-    if not isinstance(model, SolvedModel):
-        batches = move([model.batch(part) for part in validation.documents.chunks()], choice.name)
-        steps = GradientSteps(model, data, choice.name, seed, planned)
+    batches = move([model.batch(part) for part in validation.documents.chunks()], choice.name)
+    steps = GradientSteps(model, data, choice.name, seed, planned)
     state = checkpoints.load()
-    if steps:
-        if state.history:
-            model.restore(state.model)
-            steps.optimiser.restore(state.optimiser)
-        state.optimiser = steps.optimiser.state
-    history = state.history
-    patience = getattr(model.settings, "patience", planned) or max(MIN_PATIENCE, planned // 2)
-    slack = _slack(model, len(validation.targets))
+    if state.history:
+        restore(model, state.model)
+        steps.optimiser.restore(state.optimiser)
+    state.optimiser = steps.optimiser.state
+    history, patience = state.history, settings.patience_for(planned)
+    watches_edges = settings.watches_edges and len(validation.targets) > 0
+
+    def best() -> int:
+        return best_epoch(history, settings, len(validation.targets))
 
     monitor.epochs(history, planned)
     while len(history) < planned and not monitor.should_stop():
-        if _stalled(history, patience, slack):
+        if history and len(history) - best() >= patience and not _edges_still_spread(history):
             break
         started = time.perf_counter()
-        if isinstance(model, SolvedModel):
-            model.solve(data, len(history))
-            loss, batches = None, [model.batch(validation.documents)]
-        else:
-            assert steps
-            loss = steps.run_epoch(len(history), monitor.should_stop)
-        epoch = _validate(model, batches, torch.from_numpy(validation.targets), len(history) + 1)
-        if not math.isfinite((loss or 0.0) + (epoch.validation_error or 0.0)):
+        loss = steps.run_epoch(len(history), monitor.should_stop)
+        score = validation.score(model, batches)
+        if not math.isfinite(loss + (score.validation_error or 0.0)):
             _diverged(history, monitor)
             break
-        seconds = time.perf_counter() - started
-        history.append(epoch.model_copy(update={"loss": loss, "seconds": seconds}))
-        if best_epoch(history, slack) == len(history):
-            state.best = model.exported()
+        epoch = Epoch(number=len(history) + 1, loss=loss, **score.model_dump())
+        epoch.edge_spread = _edge_spread(model, batches[0]) if watches_edges else None
+        epoch.seconds = time.perf_counter() - started
+        history.append(epoch)
+        if best() == len(history):
+            state.best = exported(model)
         checkpoints.save_if_due(replace(state, model=model.state_dict()))
         monitor.epochs(history, planned)
 
     if not history:
         raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
-    move(model, "cpu").eval().restore(state.best)
-    return history, Course(seed, choice, planned, best_epoch(history, slack))
+    restore(move(model, "cpu").eval(), state.best)
+    kept = best()
 
-
-def repeat_course(
-    model: AnyModel, data: TrainingData, course: Course, interrupted: Callable[[], bool]
-) -> None:
-    """Train straight to the epoch that another model kept, with no validation."""
-    if isinstance(model, SolvedModel):
-        model.solve(data, course.kept - 1)
-    else:
-        steps = GradientSteps(model, data, course.device.name, course.seed, course.planned)
-        for epoch in range(course.kept):
+    def repeat(other: AnyModel, other_data: TrainingData, interrupted: Callable[[], bool]) -> None:
+        other_steps = GradientSteps(other, other_data, choice.name, seed, planned)
+        for number in range(kept):
             if not interrupted():
-                steps.run_epoch(epoch, interrupted)
-    with torch.no_grad():
-        model.eval().settle()
-    move(model, "cpu")
+                other_steps.run_epoch(number, interrupted)
+        with torch.no_grad():
+            other.eval().settle()
+        move(other, "cpu")
+
+    return Course(choice, repeat, history, kept)
 
 
-def best_epoch(history: list[Epoch], slack: float) -> int:
-    """The last epoch whose validation error, if there is one, is within `slack` of the lowest."""
+def best_epoch(history: list[Epoch], settings: GradientSettings, validation_documents: int) -> int:
+    """The last epoch whose validation score, if there is one, is within the slack of the best."""
     errors = {epoch.number: epoch.validation_error or 0.0 for epoch in history}
-    allowed = min(errors.values()) + slack
+    if settings.choose_by == "accuracy":
+        errors = {epoch.number: 1 - (epoch.validation_accuracy or 0.0) for epoch in history}
+    allowed = min(errors.values()) + settings.slack(validation_documents)
     return max(number for number, error in errors.items() if error <= allowed)
 
 
-def _slack(model: AnyModel, documents: int) -> float:
-    """The lead in validation error that an earlier epoch needs: about one standard error.
-
-    As the step size falls, later epochs are the better bet, and a smaller lead is mostly noise.
-    """
-    settles = model.USUALLY_BEST_LAST and getattr(model.settings, "schedule", None) == "decay"
-    return ERROR_SPREAD / math.sqrt(max(documents, 1)) if settles else 0.0
-
-
-def _stalled(history: list[Epoch], patience: int, slack: float) -> bool:
-    if not history or len(history) - best_epoch(history, slack) < patience:
-        return False
+def _edges_still_spread(history: list[Epoch]) -> bool:
     watched = [e.edge_spread for e in history[-WATCHED_EPOCHS - 1 :] if e.edge_spread is not None]
-    # kNN-SGC's source also waits until the spread of the edge weights has stopped growing.
-    return bool((np.diff(watched) <= 0).all())
+    return bool((np.diff(watched) > 0).any())
 
 
 @torch.no_grad()
-def _validate(model: AnyModel, batches: list[Batch], targets: Tensor, number: int) -> Epoch:
-    model.eval().settle()
-    if not len(targets):
-        return Epoch(number=number)
-    logits = torch.cat([model(batch).logits for batch in batches]).cpu()
-    if len(targets) >= ENOUGH_ANSWERS and logits.isfinite().all():
-        logits = logits / fit_temperature(logits, targets)
-    return Epoch(
-        number=number,
-        validation_accuracy=float((logits.argmax(dim=1) == targets).float().mean()),
-        validation_error=_brier_score(logits, targets),
-        edge_spread=model.edge_spread(batches[0]),
-    )
-
-
-def _brier_score(logits: Tensor, targets: Tensor) -> float:
-    """The mean squared error of the probabilities.
-
-    It follows accuracy closely, but moves smoothly on a small validation split. Unlike the loss, it
-    is not ruled by a few confident mistakes.
-    """
-    error = logits.softmax(dim=1) - F.one_hot(targets, logits.shape[1])
-    return float(error.square().sum(dim=1).mean())
+def _edge_spread(model: AnyModel, batch: Batch) -> float:
+    """The deviation of the first round's edge weights."""
+    with recording() as steps:
+        model(batch)
+    weight = next(step.detail.weight for step in steps if step.name == AGGREGATION)
+    return float(weight.std(correction=0)) if len(weight) else 0.0
 
 
 def _diverged(history: list[Epoch], monitor: Monitor) -> None:
@@ -180,9 +121,6 @@ def _diverged(history: list[Epoch], monitor: Monitor) -> None:
 
 
 def _device_for(model: AnyModel, data: TrainingData, requested: str) -> DeviceChoice:
-    if isinstance(model, SolvedModel):
-        return DeviceChoice("cpu", "The CPU, where this model's solver runs.")
-
     def trial_step(device: str) -> None:
         rows = np.arange(min(4, len(data.documents)))
         few = replace(data, documents=data.documents.take(rows), targets=data.targets[rows])

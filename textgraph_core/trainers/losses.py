@@ -7,26 +7,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from textgraph_core.models.base import GradientSettings, TrainingData
-
-HINGE_LABELS = range(3, 61)  # with more, the many wrong labels drown out the right one
-HINGE_FROM = 50  # training steps; in fewer, the cross-entropy gets further
-HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
-RIGHT_LABEL_WEIGHT = 2.0  # in the hinge, where it stands alone against all the wrong ones
-SMOOTHING = 0.1
-SMOOTHING_FROM = 1800  # training documents; it was only tuned on more
+from textgraph_core.recipes.training import HINGE_MARGIN, RIGHT_LABEL_WEIGHT, GradientSettings
 
 
 def choose_loss(
-    settings: GradientSettings, data: TrainingData, labels: int, steps: int
+    settings: GradientSettings, documents: int, labels: int, steps: int
 ) -> Callable[[Tensor, Tensor], Tensor]:
-    suits_hinge = labels in HINGE_LABELS and steps >= HINGE_FROM
-    if settings.loss == "hinge" or (settings.loss == "auto" and suits_hinge):
+    if settings.takes_hinge(labels, steps):
         return squared_hinge
-    smoothing = settings.label_smoothing
-    if smoothing < 0:
-        smoothing = SMOOTHING if len(data.documents) >= SMOOTHING_FROM else 0.0
-    return partial(F.cross_entropy, label_smoothing=smoothing)
+    return partial(F.cross_entropy, label_smoothing=settings.smoothing_for(documents))
 
 
 def squared_hinge(logits: Tensor, targets: Tensor) -> Tensor:

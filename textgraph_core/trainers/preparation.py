@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 
 from textgraph_core.arrays import Ints
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features.vector_sources import choose_vectors, corpus_vectors
-from textgraph_core.models import model_class
-from textgraph_core.models.base import Model, ModelSettings, Shape, TrainingData
+from textgraph_core.models import entry_of
+from textgraph_core.models.base import Shape, TrainingData
 from textgraph_core.models.classifier import Classifier
+from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 from textgraph_core.trainers.devices import seeded
-from textgraph_core.trainers.loop import Validation
 from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.validation import StoppedError, Validation
 
 
 class NoWordsError(TextGraphError):
@@ -57,8 +59,13 @@ def set_up(
         monitor.stage("Preparing word vectors")
         vectors = choose_vectors(settings.vector_source, train_corpus, vocabulary, monitor.note)
 
-    kind = model_class(name)
-    assert issubclass(kind, Model)
+    if isinstance(settings, GraphSettings) and settings.edges != "none" and not like:
+        for progress in settings.builder.prepare(corpus):
+            if monitor.should_stop():
+                raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
+            monitor.stage(progress)
+
+    kind = entry_of(name).model_class()
     with seeded(seed):
         model = kind(settings, Shape(len(vocabulary), len(labels), vectors.width if vectors else 0))
         classifier = Classifier(name, model, labels, vocabulary, vectors)

@@ -10,11 +10,12 @@ from torch import Tensor
 from textgraph_core.models.base import AnyModel, Batch, TrainingData
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.linear import NodeLinear
-from textgraph_core.trainers.devices import move, seeded
+from textgraph_core.models.ops.moving import move
+from textgraph_core.recipes.training import WARM_UP
+from textgraph_core.trainers.devices import seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
 
-WARM_UP = 0.05  # the share of all steps over which the step size rises
 # On a CPU, batches beyond this many tokens are built anew each epoch: slower, but in bounded
 # memory.
 KEPT_TOKENS = 800_000
@@ -29,7 +30,7 @@ class GradientSteps:
         self.model, self.device, self.seed, self.epochs = model, device, seed, epochs
         settings, size = model.settings, len(data.documents)
         order = np.random.default_rng(seed).permutation(size)
-        parts = np.array_split(order, -(-size // model.batch_size(size)))
+        parts = np.array_split(order, settings.steps_per_epoch(size))
         self.documents, self.parts = data.documents, parts
         tokens = np.cumsum([data.documents.lengths[rows].sum() for rows in parts])
         kept = len(parts) if device != "cpu" else 1 + int((tokens <= KEPT_TOKENS).sum())
@@ -38,11 +39,11 @@ class GradientSteps:
         for layer in move(model, device).modules():
             if isinstance(layer, NodeLinear):
                 layer.as_convolution = len(parts) <= min(kept, NodeLinear.MOST_SHAPES)
-        row_rate = getattr(model, "word_rate", 0.0) or settings.learning_rate
+        row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
         )
-        self.criterion = choose_loss(settings, data, model.shape.labels, epochs * len(parts))
+        self.criterion = choose_loss(settings, size, model.shape.labels, epochs * len(parts))
 
     def run_epoch(self, epoch: int, interrupted: Callable[[], bool] = lambda: False) -> float:
         """Train for epoch number `epoch`, counted from 0, and return its mean loss."""

@@ -7,21 +7,25 @@ import numpy as np
 import pandas as pd
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
 
-from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.builders import builder_of
+from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.data.records import Id, now
 from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import Request, RunInfo, Value, new_id
 from textgraph_core.settings import Option
 from textgraph_core.storage import read_record, write_record
 from textgraph_core.trainers.jobs import JobQueue
-from textgraph_core.trainers.training import default_name, settings_of
+from textgraph_core.trainers.training import checked_settings, title_of
 
 FORMAT = 1
 MAX_RUNS = 100
-# The settings that the app offers, with a first choice of values for each.
+# The settings that the app offers to sweep.
+OFFERED = ("window", "k", "graph", "directed", "steps", "d", "orthogonality", "smoothness")
+# A first choice of values, for the numbers among them.
 USUAL_VALUES: dict[str, list[Value]] = {
     "window": [2, 3, 5, 8],
     "k": [1, 3, 5, 8],
+    "steps": [1, 2, 3, 4],
     "d": [2, 5, 10, 20],
     "orthogonality": [0.0, 0.5, 1.0, 2.0],
     "smoothness": [0.0, 0.00001, 0.0001, 0.001],
@@ -65,7 +69,7 @@ class Sweep(BaseModel):
 
     @property
     def model_name(self) -> str:
-        return default_name(self.request)
+        return title_of(self.request)
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,19 @@ class SweepResults:
 def usual_values(option: Option) -> list[Value]:
     if option.name == GRAPH_TEST:
         return list(EDGE_CONTROLS)
+    if option.name == "graph":
+        return [graph for graph in option.offered if _is_installed(graph)]
+    if isinstance(option.default, bool):
+        return [False, True]
     return USUAL_VALUES.get(option.name, list(option.choices))
+
+
+def _is_installed(graph: str) -> bool:
+    try:
+        builder_of(graph).check()
+    except TextGraphError:
+        return False
+    return True
 
 
 def parse_values(option: Option, text: str) -> list[Value]:
@@ -133,7 +149,7 @@ def queue_sweep(
         for seed in range(seeds)
         for value in values
     ]
-    if not all(settings_of(one).applies(setting) for one in requests):
+    if not all(checked_settings(one).applies(setting) for one in requests):
         raise TextGraphError(f"{setting} has no effect with the model's other settings.")
     cells = [
         Cell(value=one.settings[setting], seed=one.seed, run=new_id(one.model)) for one in requests

@@ -3,14 +3,15 @@
 import time
 from dataclasses import asdict
 
-from textgraph_core.builders.document import GraphSettings
+from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models import MODELS, model_class
-from textgraph_core.models.base import ModelSettings
+from textgraph_core.models import MODELS, entry_of, with_recipe
 from textgraph_core.models.classifier import UNCALIBRATED, Predictor
-from textgraph_core.models.ensemble import Ensemble, EnsembleSettings
-from textgraph_core.runs.records import Request, RunInfo, new_id
+from textgraph_core.models.ensemble import Ensemble
+from textgraph_core.recipes.ensemble import EnsembleSettings
+from textgraph_core.recipes.training import ModelSettings
+from textgraph_core.runs.records import Request, RunInfo, Value, new_id
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import scored_run
 from textgraph_core.runs.workspace import Workspace
@@ -23,10 +24,10 @@ NAMED_SETTINGS = 3
 
 
 def settings_of(request: Request) -> ModelSettings:
-    """The request's settings, checked."""
+    """The request's settings, on top of its recipe."""
     if not 0 <= request.seed < 2**32:
         raise TextGraphError("The seed must be a whole number from 0 to 4294967295.")
-    kind, values = model_class(request.model).Settings, dict(request.settings)
+    kind, values = entry_of(request.model).settings, dict(request.settings)
     # Asking for a k is asking for the kNN graph, and likewise for a window.
     if issubclass(kind, GraphSettings) and ("k" in values) != ("window" in values):
         values.setdefault("graph", "knn" if "k" in values else "window")
@@ -37,17 +38,36 @@ def settings_of(request: Request) -> ModelSettings:
     return kind.create(values, paper=request.paper)
 
 
+def checked_settings(request: Request) -> ModelSettings:
+    """`settings_of`, for a request that can be trained on this computer."""
+    settings = settings_of(request)
+    if isinstance(settings, GraphSettings):
+        settings.builder.check()
+    return settings
+
+
 def default_name(request: Request) -> str:
-    """Such as "TextING, window 5"."""
-    parts = [model_class(request.model).title, *(["paper's recipe"] if request.paper else [])]
-    changed = settings_of(request).changed()
+    """Such as "TextING, window 5". It names what differs from the recipe."""
+    changed = settings_of(request).changed(paper=request.paper)
     shown = [
         name for name in request.settings if name in changed and name not in ("vectors", "members")
     ]
-    parts += [f"{name.replace('_', ' ')} {changed[name]}" for name in shown[:NAMED_SETTINGS]]
+    parts = [entry_of(request.model).title]
+    parts += [_in_words(name, changed[name]) for name in shown[:NAMED_SETTINGS]]
     if len(shown) > NAMED_SETTINGS:
         parts.append(f"{len(shown) - NAMED_SETTINGS} more")
     return ", ".join([*parts, *([f"seed {request.seed}"] if request.seed else [])])
+
+
+def title_of(request: Request) -> str:
+    return with_recipe(request.name or default_name(request), request.model, request.recipe)
+
+
+def _in_words(setting: str, value: Value) -> str:
+    name = setting.replace("_", " ")
+    if isinstance(value, bool):
+        return name if value else f"no {name}"
+    return f"{name} {value}"
 
 
 def train(
@@ -60,7 +80,7 @@ def train(
     """Train and score, but save nothing. `workspace` is where an ensemble finds runs to reuse."""
     started = time.perf_counter()
     monitor = monitor or Monitor()
-    settings = settings_of(request)
+    settings = checked_settings(request)
 
     def fit(name: str, chosen: ModelSettings, number: int = 0) -> Fitted:
         folder = monitor.checkpoint_folder
@@ -80,41 +100,45 @@ def train(
         for number, name in enumerate(new):
             if fitted and monitor.should_stop():
                 break
-            monitor.member(f"{model_class(name).title}, member {number + 1} of {len(new)}")
-            fitted.append(fit(name, settings.for_member(model_class(name).Settings), number))
+            monitor.member(f"{entry_of(name).title}, member {number + 1} of {len(new)}")
+            fitted.append(fit(name, settings.for_member(entry_of(name).settings), number))
         voters = Ensemble([member.classifier for member in fitted]).members  # checks their labels
         predictor = Ensemble(calibrated(voters, dataset))
     else:
         fitted = [fit(request.model, settings)]
         predictor = fitted[0].classifier
     if stopped := monitor.should_stop():
-        monitor.note("Stopped early by the user. The best epoch until then was kept.")
+        monitor.note("Stopped early by the user. The best result until then was kept.")
     if not predictor.calibrated and not request.sweep:
         monitor.note(UNCALIBRATED)
 
     monitor.stage("Scoring")
-    history = fitted[0].history if len(fitted) == 1 else []  # an ensemble has no curve of its own
+    courses = [member.course for member in fitted if member.course]
+    own = courses[0] if len(fitted) == 1 else None  # an ensemble has no curve of its own
+    recipes = {member.recipe for member in fitted}
     info = RunInfo(
         id=run_id or new_id(request.model),
         name=request.name or default_name(request),
         model=request.model,
+        recipe=recipes.pop() if len(recipes) == 1 else "mixed",
         settings=asdict(settings),
         seed=request.seed,
         sweep=request.sweep,
         labels=predictor.labels,
         dataset=dataset.reference,
-        history=history,
-        best_epoch=fitted[0].best_epoch if history else 0,
+        history=own.history if own else [],
+        best_epoch=own.best_epoch if own else 0,
+        candidates=own.candidates if own else [],
         stopped=stopped,
-        epochs=sum(len(member.history) for member in fitted),
-        device=fitted[-1].device,
+        epochs=sum(len(course.history) for course in courses),
+        device=courses[-1].device.reason if courses else "",
         vectors=next((member.vectors for member in fitted if member.vectors), ""),
         notes=list(monitor.notes),
     )
     run = scored_run(info, predictor, dataset)
     # A resumed job's earlier epochs ran in another process.
     run.info.seconds = max(
-        time.perf_counter() - started, sum(e.seconds for m in fitted for e in m.history)
+        time.perf_counter() - started, sum(e.seconds for c in courses for e in c.history)
     )
     return run
 
@@ -126,4 +150,4 @@ def _reused(run_id: str, dataset: Dataset, workspace: Workspace) -> list[Fitted]
             f"The run {run.info.name!r} has another split, so the ensemble would be tested on "
             "documents that this member was trained on."
         )
-    return [Fitted(member, vectors=run.info.vectors) for member in run.predictor.members]
+    return [Fitted(member, run.info.recipe, run.info.vectors) for member in run.predictor.members]

@@ -15,9 +15,9 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import remove_folder
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.jobs import Job, JobQueue
-from textgraph_core.trainers.loop import StoppedError
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.training import train
+from textgraph_core.trainers.validation import StoppedError
 
 REPORT_SECONDS = 0.25
 # Staying a while spares the next job the seconds that loading torch takes.
@@ -35,11 +35,11 @@ class JobMonitor(Monitor):
         self._reported = 0.0
 
     def stage(self, text: str) -> None:
-        self.job.message = text
+        self.job.message, self.job.in_epochs = text, False
         self.queue.save(self.job)
 
     def member(self, text: str) -> None:
-        self.job.member, self.job.history = text, []
+        self.job.member, self.job.history, self.job.planned_epochs = text, [], 0
 
     def note(self, text: str) -> None:
         super().note(text)
@@ -53,7 +53,8 @@ class JobMonitor(Monitor):
         self.job.history, self.job.planned_epochs = history, planned
         if time.monotonic() - self._reported > REPORT_SECONDS:
             self._reported = time.monotonic()
-            self.stage("Training")
+            self.job.message, self.job.in_epochs = "Training", True
+            self.queue.save(self.job)
 
     def should_stop(self) -> bool:
         return self.queue.is_stopping(self.job.id)

@@ -52,7 +52,7 @@ def new_label_view(selection: Selection) -> None:
 def _add(base: Run, dataset: Dataset, label: str, examples: str) -> Done:
     run = add_label(base, dataset, label, examples.split("\n"))
     Workspace().add_run(run)
-    return Done(f"Made the run {run.info.name}.", partial(state.open_run, run.info.id))
+    return Done(f"Made the run {run.info.title}.", partial(state.open_run, run.info.id))
 
 
 def pseudo_label_view(selection: Selection) -> None:

@@ -9,7 +9,7 @@ from textgraph_core.analysis import labelling
 from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.loading import dataset_name
-from textgraph_core.data.table import AmbiguousError
+from textgraph_core.errors import AmbiguousError
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, store, tables, widgets

@@ -6,7 +6,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from textgraph_core.analysis.comparison import PairedComparison, compare_pair, run_table
+from textgraph_core.analysis.comparison import (
+    PairedComparison,
+    comparable_runs,
+    compare_pair,
+    has_fair_baseline,
+    missing_recipes,
+    run_table,
+)
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
 from textgraph_core.figures import listed
@@ -14,6 +21,7 @@ from textgraph_core.models import BASELINE
 from textgraph_core.runs.records import Request, RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.trainers.training import title_of
 from textgraph_ui import actions, charts, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.queueing import start_training
@@ -22,8 +30,9 @@ from textgraph_ui.selection import Selection, distinct
 
 
 def show(selection: Selection) -> None:
-    runs = _comparable(selection)
-    if runs and selection.has_documents and not any(map(_is_full_baseline, runs)):
+    test_hash = selection.dataset.info.test_hash if selection.has_documents else None
+    runs = comparable_runs(selection.runs, Workspace().runs(), test_hash)
+    if runs and selection.has_documents and not has_fair_baseline(runs):
         _offer_baseline(selection)
     if not runs:
         plain.notice(
@@ -31,42 +40,42 @@ def show(selection: Selection) -> None:
         )
         return
     table = run_table(runs)
+    titles = table.run.map({run.id: run.title for run in runs})
     left, right = st.columns([1.5, 1])
     height = min(tables.ROW_PIXELS * (len(table) + 1), 320)
     with left:
         _table(table, runs, height)
     with right:
-        charts.show(_intervals(table), max(height + 20, 22 * len(table) + 60, 130), "intervals")
+        charts.show(
+            _intervals(table, titles.tolist()),
+            max(height + 20, 22 * len(table) + 60, 130),
+            "intervals",
+        )
     with widgets.row():
         plain.caption(
             f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. "
             "Lines are 95 % intervals; grey is the baseline."
         )
         widgets.download("CSV, with settings", lambda: csv_bytes(table), "runs.csv")
-    for caveat, names in table[table.caveats != ""].groupby("caveats")["name"]:
+        _offer_recipes(selection, runs)
+    for caveat, names in titles[table.caveats != ""].groupby(table.caveats):
         plain.notice(f"⚠ {listed(names.tolist())}: {caveat}", "warning")
     if len(runs) > 1 and empty_states.has_documents(selection):
         _pair(selection, sorted(runs, key=lambda run: list(table.run).index(run.id)))
 
 
-def _comparable(selection: Selection) -> list[RunInfo]:
-    """This dataset's runs, and those of its other versions if the test set is the very same."""
-    own = [run for run in selection.runs if run.test]
-    test_hash = selection.dataset.info.test_hash if selection.has_documents else None
-    same_test = [
-        run
-        for run in Workspace().runs()
-        if run.dataset.test_hash == test_hash and run.test and not run.sweep
-    ]
-    others = [run for run in same_test if run not in own]
-    return own + [
-        run.model_copy(update={"name": f"{run.name} ({run.dataset.name})"}) for run in others
-    ]
-
-
-def _is_full_baseline(run: RunInfo) -> bool:
-    """Beside a baseline without the emphasis, a graph would get the credit for that too."""
-    return run.model == BASELINE and bool(run.settings["emphasis"])
+def _offer_recipes(selection: Selection, runs: list[RunInfo]) -> None:
+    wanted = missing_recipes(runs)
+    if not (wanted and selection.has_documents):
+        return
+    with st.popover("Add the other recipe"):
+        plain.caption("The tuned recipe is ours. The other has the source's own settings.")
+        for request in wanted:
+            actions.button(
+                f"Train {title_of(request)}",
+                partial(start_training, selection.dataset_id, request),
+                f"recipe_{request.model}_{request.recipe}_{selection.dataset_id}",
+            )
 
 
 def _offer_baseline(selection: Selection) -> None:
@@ -126,7 +135,7 @@ def _table(table: pd.DataFrame, runs: list[RunInfo], height: int) -> None:
         state.go_to_run(workspace.home_of(store.run(clicked).info, workspace.datasets()), clicked)
 
 
-def _intervals(table: pd.DataFrame) -> go.Figure:
+def _intervals(table: pd.DataFrame, titles: list[str]) -> go.Figure:
     traces = [
         go.Scatter(
             x=[run.accuracy],
@@ -143,7 +152,7 @@ def _intervals(table: pd.DataFrame) -> go.Figure:
         )
         for place, (_, run) in enumerate(table.iterrows())
     ]
-    names = {**charts.names_axis(table["name"].tolist(), 22), "range": [len(table) - 0.5, -0.5]}
+    names = {**charts.names_axis(titles, 28), "range": [len(table) - 0.5, -0.5]}
     return go.Figure(
         traces,
         {"xaxis": {"tickformat": ".1~%", "showgrid": True}, "yaxis": names, "showlegend": False},

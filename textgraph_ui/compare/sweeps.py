@@ -8,18 +8,19 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
-from textgraph_core.builders.document import EDGE_CONTROLS
+from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.models import DEFAULT_MODEL, MODELS, model_class
+from textgraph_core.models import DEFAULT_MODEL, MODELS, Family, entry_of
 from textgraph_core.runs.records import Request, Value
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers import sweeps
-from textgraph_core.trainers.sweeps import GRAPH_TEST, USUAL_VALUES, Sweep, SweepResults
+from textgraph_core.trainers.sweeps import GRAPH_TEST, OFFERED, Sweep, SweepResults
+from textgraph_core.trainers.training import title_of
 from textgraph_ui import actions, charts, empty_states, plain, state, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.selection import Selection, distinct
-from textgraph_ui.train.form import pick_model, setting_label
 
 GRAPH_TEST_SEEDS = 3
 CONTROL_NAMES: dict[Value, str] = {
@@ -46,14 +47,15 @@ def graph_test_view(selection: Selection) -> None:
     with widgets.row(vertical_alignment="bottom"):
         model = pick_model(
             "tested",
-            [name for name in MODELS if GRAPH_TEST in model_class(name).Settings.options()],
+            [name for name in MODELS if GRAPH_TEST in MODELS[name].settings.options()],
             first=tests[0].request.model if tests else DEFAULT_MODEL,
             width=340,
         )
+        request = _request(model)
         actions.button(
             "Find out",
-            partial(_start, selection, model, GRAPH_TEST, EDGE_CONTROLS, GRAPH_TEST_SEEDS),
-            f"test_{model}_{selection.dataset_id}",
+            partial(_start, selection, request, GRAPH_TEST, EDGE_CONTROLS, GRAPH_TEST_SEEDS),
+            f"test_{_key(request)}_{selection.dataset_id}",
             type="primary",
             disabled=not has_documents,
         )
@@ -61,43 +63,63 @@ def graph_test_view(selection: Selection) -> None:
         _chosen(selection, found)
     else:
         plain.notice(
-            f"This trains {model_class(model).title} on {selection.dataset_name} with its graph, "
+            f"This trains {title_of(request)} on {selection.dataset_name} with its graph, "
             f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
         )
-    plain.caption(model_class(model).CONTROLS)
+    plain.caption(entry_of(model).family.value)
 
 
 def _sweep_form(selection: Selection) -> None:
     with widgets.row(vertical_alignment="bottom"):
-        model = pick_model(
-            "swept",
-            [name for name in MODELS if USUAL_VALUES.keys() & model_class(name).Settings.options()],
-            width=340,
+        models = [
+            name for name, entry in MODELS.items() if entry.settings.options().keys() & OFFERED
+        ]
+        model = pick_model("swept", models, width=340)
+        options, recipe_and_graph = (
+            entry_of(model).settings.options(),
+            st.container(width="content"),
         )
-        options = model_class(model).Settings.options()
-        setting = widgets.select(
-            "Setting",
-            "over",
-            {name: setting_label(name) for name in USUAL_VALUES if name in options},
-            width=200,
+        captions = {name: options[name].title for name in OFFERED if name in options}
+        setting = widgets.select("Setting", "over", captions, width=150)
+        with recipe_and_graph, widgets.row(vertical_alignment="bottom", width="content"):
+            request = _request(model, swept=setting)
+        usual = ", ".join(
+            f"{v:g}" if isinstance(v, float) else str(v)
+            for v in sweeps.usual_values(options[setting])
         )
-        written = st.text_input(
-            "Values",
-            ", ".join(f"{value:g}" for value in USUAL_VALUES[setting]),
-            key=f"values {setting}",
-        )
-        seeds = widgets.number("Seeds", 2, 1, width=130) or 0
-        key = f"sweep_{model}_{setting}_{selection.dataset_id}"
+        written = st.text_input("Values", usual, key=f"values {setting} {usual}")
+        seeds = widgets.number("Seeds", 2, 1, width=80) or 0
+        key = f"sweep_{_key(request)}_{setting}_{selection.dataset_id}"
         if st.button("Start the sweep", key=key, type="primary"):
             values = partial(sweeps.parse_values, options[setting], written)
-            actions.submit(lambda: _start(selection, model, setting, values(), seeds))
+            actions.submit(lambda: _start(selection, request, setting, values(), seeds))
+
+
+def _request(model: str, swept: str = GRAPH_TEST) -> Request:
+    """The recipe, and the graph unless the `swept` setting decides that."""
+    entry = entry_of(model)
+    request = Request(model=model, paper=pick_recipe(entry))
+    if entry.family is Family.DOCUMENT_GRAPH and swept not in ("graph", "window", "k"):
+        option = entry.settings.options()["graph"]
+        graphs = sorted(option.offered, key=lambda graph: graph != option.default)
+        graph = widgets.select(
+            "Graph", f"graph_of_{model}", {name: name for name in graphs}, width=150
+        )
+        request.settings |= {"graph": graph} if graph != option.default else {}
+    return request
+
+
+def _key(request: Request) -> str:
+    return "_".join(
+        [request.model, *["paper"] * request.paper, *map(str, request.settings.values())]
+    )
 
 
 def _start(
-    selection: Selection, model: str, setting: str, values: Sequence[Value], seeds: int
+    selection: Selection, request: Request, setting: str, values: Sequence[Value], seeds: int
 ) -> Done:
     sweep = sweeps.submit_sweep(
-        store.queue(), selection.dataset_id, Request(model=model), setting, values, seeds
+        store.queue(), selection.dataset_id, request, setting, values, seeds
     )
     message = f"{_name(sweep)} on {selection.dataset_name}: {len(sweep.cells)} runs are queued."
     return Done(message, partial(state.put, sweep=sweep.id))
@@ -207,7 +229,9 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
     across = {
         **charts.names_axis(names),
         "range": [-0.5, len(values) - 0.5],
-        "title": "" if sweep.is_graph_test else setting_label(sweep.setting),
+        "title": ""
+        if sweep.is_graph_test
+        else entry_of(sweep.request.model).settings.options()[sweep.setting].title,
     }
     return go.Figure(
         [means, seeds],

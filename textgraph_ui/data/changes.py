@@ -83,7 +83,7 @@ def _consequences(dataset: Dataset, jobs: list[Job]) -> list[str]:
         )
     else:
         lines.append("They come back only if you add the same file again, read in the same way.")
-    if runs := [run.name for run in Workspace().runs() if run.dataset.hash == info.hash]:
+    if runs := [run.title for run in Workspace().runs() if run.dataset.hash == info.hash]:
         lines.append(
             f"{counted(len(runs), 'run')} will stay and classify new text, but with no documents "
             f"to show or to train on again: {listed(runs)}."
@@ -91,7 +91,7 @@ def _consequences(dataset: Dataset, jobs: list[Job]) -> list[str]:
     if waiting := len(review_saving.pending(dataset)):
         lines.append(f"{counted(waiting, 'change')} decided in review will be lost.")
     if jobs:
-        names = listed([job.request.name for job in jobs])
+        names = listed([job.title for job in jobs])
         lines.append(f"{counted(len(jobs), 'waiting job')} will be cancelled: {names}.")
     return lines
 

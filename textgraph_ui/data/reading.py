@@ -8,8 +8,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from textgraph_core.data.formats.delimited import DELIMITERS
 from textgraph_core.data.reading import read_with_test
-from textgraph_core.data.table import AmbiguousError, ReadOptions, Table, Upload
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import ReadOptions, Table, Upload
+from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_ui import plain, store, widgets
 
 FORMATS = "CSV, TSV, Excel, ODS, JSON, Parquet, lines of text, or a zip of files or folders"

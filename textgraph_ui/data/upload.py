@@ -10,8 +10,8 @@ from textgraph_core.data.columns import Columns, choose_columns
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.labels import SEVERAL_LABELS, SeveralLabelsError
 from textgraph_core.data.loading import dataset_name
-from textgraph_core.data.table import AmbiguousError, ReadOptions
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import ReadOptions
+from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_core.runs.workspace import Workspace
 from textgraph_ui import actions, plain, state, store, tables, widgets
 from textgraph_ui.actions import Done

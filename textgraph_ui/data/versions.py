@@ -59,7 +59,7 @@ def effect_of(
         return None
     before = min(alike, key=lambda other: other.seed != run.seed)
     effect = _effect(parent.id, before.id, version.id, run.id)
-    return effect and f"{run.name}, v{parent.version} → v{version.version}: {effect}"
+    return effect and f"{run.title}, v{parent.version} → v{version.version}: {effect}"
 
 
 def _runs_on(dataset: DatasetInfo, runs: Sequence[RunInfo]) -> list[RunInfo]:

@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import Explanation
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, state, store, tables
 from textgraph_ui.document.picker import OpenDocument
@@ -27,7 +27,7 @@ def other_models(opened: OpenDocument) -> None:
             colours = opened.colours
             of_pair = f" · on {run.info.dataset.name}, {run.info.id}" if pair else ""
             column.html(
-                plain.small(f"{run.info.name}, {model_class(run.info.model).source}{of_pair}")
+                plain.small(f"{run.info.title}, {entry_of(run.info.model).source}{of_pair}")
                 + verdict(found, colours, opened.label)
                 + if_uncalibrated(run)
                 + plain.html(

@@ -47,7 +47,7 @@ def _word(opened: OpenDocument, word: str, inside: WordInternals) -> None:
 def _edge(opened: OpenDocument, pair: tuple[str, str], inside: WordInternals) -> None:
     cut = pair_of(*pair) in opened.edits.cut
     both_ways = {
-        f"{a} → {b}": inside.edges[a, b] for a, b in (pair, pair[::-1]) if (a, b) in inside.edges
+        f"{a} to {b}": inside.edges[a, b] for a, b in (pair, pair[::-1]) if (a, b) in inside.edges
     }
     score = None if cut else opened.explanation().edges.get(pair_of(*pair), 0.0)
     st.html(_heading(opened, " – ".join(pair), score) + _edge_facts(both_ways))

@@ -8,7 +8,7 @@ import streamlit as st
 
 from textgraph_core.analysis.attribution import Explanation, explain, pair_of
 from textgraph_core.analysis.model_view import graph_settings, own_reach
-from textgraph_core.builders.document import MAX_REACH
+from textgraph_core.builders.settings import MAX_REACH
 from textgraph_core.data import limits
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.samples import ENGLISH, SENTENCES
@@ -142,9 +142,9 @@ def _edits(run: Run, text: str) -> Edits:
         cut=frozenset(filter(None, map(parse_edge, state.get("cut").split(",")))),
     )
     reach, settings = state.get_number("reach"), graph_settings(run.predictor.lead)
-    if reach is None or settings is None or settings.edges == "none":
+    if reach is None or settings is None or settings.reach is None:
         return edits
-    reach = min(max(reach, 2 if settings.graph == "window" else 1), MAX_REACH)
+    reach = min(max(reach, settings.reach.lowest), MAX_REACH)
     return edits if reach == own_reach(settings, text, edits) else replace(edits, reach=reach)
 
 

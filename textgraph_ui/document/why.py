@@ -12,9 +12,10 @@ from textgraph_core.analysis.faithfulness import Check, check
 from textgraph_core.analysis.model_view import graph_settings, own_reach, word_graph
 from textgraph_core.data.versions import Changes
 from textgraph_core.figures import counted, percent, summands
-from textgraph_core.models import model_class
+from textgraph_core.models import entry_of
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.runs.records import Request
+from textgraph_core.runs.reproduce import starts_from_paper
 from textgraph_core.runs.run import Run
 from textgraph_ui import actions, empty_states, plain, store, widgets
 from textgraph_ui.document import inspector, label, picker
@@ -82,9 +83,9 @@ def _predictions(opened: OpenDocument) -> Markup:
     before = explained(opened.run, opened.original, NO_EDITS, opened.label)
     settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
     names = ["Now", "Before"]
-    if settings and reach is not None and not opened.is_edited:
+    if settings and settings.reach and reach is not None and not opened.is_edited:
         trained = own_reach(settings, opened.text)
-        names = [f"{settings.reach_name} {reach}", f"trained, {trained}"]
+        names = [f"{settings.reach.setting} {reach}", f"trained, {trained}"]
     labels = dict.fromkeys(
         [
             now.label,
@@ -161,13 +162,14 @@ def _checked(run: Run, text: str, edits: Edits, given: str | None) -> Check | No
 def _retrain_button(opened: OpenDocument) -> None:
     lead, reach = opened.run.predictor.lead, opened.edits.reach
     settings = graph_settings(lead)
-    if not (settings and reach is not None and opened.selection.has_documents):
+    if not (settings and settings.reach and reach is not None and opened.selection.has_documents):
         return
-    title = "" if lead is opened.run.predictor else f" {model_class(lead.name).title}"
-    changed = settings.changed() | {settings.reach_name: reach}
-    request = Request(model=lead.name, settings=changed, seed=opened.run.info.seed)
+    title = "" if lead is opened.run.predictor else f" {entry_of(lead.name).title}"
+    paper = starts_from_paper(opened.run.info)
+    changed = settings.changed(paper=paper) | {settings.reach.setting: reach}
+    request = Request(model=lead.name, settings=changed, paper=paper, seed=opened.run.info.seed)
     actions.button(
-        f"Retrain{title} at {settings.reach_name} {reach}",
+        f"Retrain{title} at {settings.reach.setting} {reach}",
         partial(retrain, opened.run, opened.selection.dataset, Changes(), request),
         f"retrain_{opened.run.info.id}_{reach}",
         type="primary",

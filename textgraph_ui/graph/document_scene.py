@@ -8,6 +8,8 @@ import numpy as np
 from textgraph_core.analysis.attribution import Explanation, pair_of
 from textgraph_core.analysis.model_view import graph_settings, own_reach, widest_graph
 from textgraph_core.analysis.word_graph import WordGraph
+from textgraph_core.builders.graph import relation_names
+from textgraph_core.models import entry_of
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.text.tokens import Token, tokenize
@@ -19,6 +21,7 @@ WIDEST = 10  # the slider's end, unless the model was trained with more
 MOST_WORDS = 150
 NEIGHBOURS = 12  # brought in with a selected word that is not among the drawn ones
 TEXT_TOKENS, ARC_TOKENS = 1200, 120
+SENTENCE_TOKENS = 14
 COLOURED_EDGES = 12
 DOCUMENT = "the document"  # no word has a space in it, so this id is free
 
@@ -58,14 +61,10 @@ class Outline:
 def outline(classifier: Classifier, text: str, scores: Mapping[str, float], shown: int) -> Outline:
     settings, tokens = graph_settings(classifier), tokenize(text)
     slider = None
-    if settings and settings.edges != "none":
+    if settings and settings.reach:
         usual = own_reach(settings, text)
         slider = Slider(
-            settings.reach_name,
-            2 if settings.graph == "window" else 1,
-            max(WIDEST, usual),
-            usual,
-            usual,
+            settings.reach.setting, settings.reach.lowest, max(WIDEST, usual), usual, usual
         )
     graph = widest_graph(classifier, text, Edits(), slider.high if slider else WIDEST)
 
@@ -80,11 +79,10 @@ def outline(classifier: Classifier, text: str, scores: Mapping[str, float], show
 
     drawn = set(ranked[:shown])
     nodes = {word: Node(word, word) for word in graph.words if word in drawn}
-    links = (
-        [(a, b, max(1, 0.58 * (level - slider.low + 1))) for a, b, _, level in _among(graph, drawn)]
-        if slider
-        else []
-    )
+    lowest = slider.low if slider else 0
+    links = [
+        (edge.a, edge.b, max(1, 0.58 * (edge.level - lowest + 1))) for edge in _among(graph, drawn)
+    ]
     if settings is None:
         nodes = {DOCUMENT: Node(DOCUMENT, "document", kind="document", colour=GREY), **nodes}
         links = [
@@ -139,10 +137,9 @@ def document_scene(
     strongest = sorted(edge_scores, key=lambda pair: -abs(edge_scores[pair]))[:COLOURED_EDGES]
     edge_tint = replace(tint, scale=abs(edge_scores[strongest[0]]) or 1) if strongest else tint
     edges = [Edge(a, b, cut=True) for a, b in edits.cut if a in drawn and b in drawn]
-    for a, b, weight, level in _among(graph, drawn):
-        edge = Edge(*pair_of(a, b), level, title="" if weight == 1 else f"similarity {weight:.2f}")
-        if (edge.a, edge.b) in strongest:
-            edge.colour, edge.strength = edge_tint(edge_scores[edge.a, edge.b])
+    for edge in _among(graph, drawn):
+        if (pair := pair_of(edge.a, edge.b)) in strongest:
+            edge.colour, edge.strength = edge_tint(edge_scores[pair])
         edges.append(edge)
     if DOCUMENT in drawn:
         edges = [
@@ -155,6 +152,7 @@ def document_scene(
         key=str(hash((text, *(node.id for node in fixed.nodes), slider and slider.name))),
         nodes=nodes,
         edges=edges,
+        directed=graph.directed,
         slider=slider,
         passage=_passage(
             text,
@@ -172,7 +170,7 @@ def document_scene(
         else [],
         note=_note(classifier, nodes),
         words=(sum(node.kind == "word" for node in fixed.nodes), len(fixed.ranked), MOST_WORDS),
-        views=["graph"] if DOCUMENT in drawn else ["graph", "arcs", "matrix"],
+        views=["graph"] if DOCUMENT in drawn else _views(fixed.graph),
         selected=selected,
         all_edges=np.bincount(graph.edges.level).cumsum().tolist(),
     )
@@ -191,19 +189,21 @@ def text_pieces(
     return [*pieces, (f" … and {left:,} more words" if left > 0 else text[at:], None)]
 
 
-def _among(graph: WordGraph, words: set[str]) -> list[tuple[str, str, float, int]]:
+def _among(graph: WordGraph, words: set[str]) -> list[Edge]:
     inside = np.array([word in words for word in graph.words], dtype=bool)
     edges = graph.edges.select(inside[graph.edges.source] & inside[graph.edges.target])
     columns = (
-        edges.source.tolist(),
-        edges.target.tolist(),
-        edges.weight.tolist(),
-        edges.level.tolist(),
+        column.tolist() for column in (edges.source, edges.target, edges.weight, edges.level)
     )
-    return [
-        (graph.words[a], graph.words[b], weight, level)
-        for a, b, weight, level in zip(*columns, strict=True)
-    ]
+    drawn = []
+    for source, target, weight, level, name in zip(
+        *columns, relation_names(edges, graph.relations), strict=True
+    ):
+        a, b = graph.words[source], graph.words[target]
+        a, b = (a, b) if graph.directed else pair_of(a, b)
+        title = name if weight == 1 else f"weight {weight:.2f}"
+        drawn.append(Edge(a, b, level, title=title, relation=name))
+    return drawn
 
 
 def _neighbourhood(graph: WordGraph, fixed: Outline, word: str, level: int) -> list[Node]:
@@ -243,6 +243,7 @@ def _passage(
     first, arcs = start(left, ARC_TOKENS), graph.arcs
     ends = np.c_[arcs.source, arcs.target] - first
     inside = ((ends >= 0) & (ends < ARC_TOKENS)).all(axis=1)
+    shown = np.c_[ends, arcs.level][inside].tolist()
     arc_words = [token.word for token in left[first : first + ARC_TOKENS]]
     visible = {*arc_words, *(word for _, word in pieces)}
     return Passage(
@@ -250,17 +251,29 @@ def _passage(
         {word: tint for word, tint in tints.items() if word in visible},
         sorted(edits.removed),
         arc_words,
-        np.c_[ends, arcs.level][inside].tolist(),
+        [
+            (one, other, level, name)
+            for (one, other, level), name in zip(
+                shown, relation_names(arcs.select(inside), graph.relations), strict=True
+            )
+        ],
         (first, len(left)),
         np.bincount(arcs.level).cumsum().tolist(),
     )
 
 
+def _views(graph: WordGraph) -> list[str]:
+    """A parse reads best along its sentence, if that is short enough to be seen whole."""
+    is_sentence = graph.relations and sum(graph.counts) <= SENTENCE_TOKENS
+    return ["arcs", "graph", "matrix"] if is_sentence else ["graph", "arcs", "matrix"]
+
+
 def _note(classifier: Classifier, nodes: list[Node]) -> str:
-    settings, model = graph_settings(classifier), classifier.model
+    settings = graph_settings(classifier)
     unknown = " Dashed: not in the vocabulary." if any(not node.known for node in nodes) else ""
     if settings is None:
-        return f"{model.title} reads a bag of words, so it has no window or k.{unknown}"
-    if model.BY_POSITION and settings.graph == "window":
+        title = entry_of(classifier.name).title
+        return f"{title} reads a bag of words, so it has no window or k.{unknown}"
+    if settings.by_position:
         return f"Positions are merged by word here; Arcs shows each.{unknown}"
     return f"Click a word or an edge.{unknown}"

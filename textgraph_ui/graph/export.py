@@ -69,6 +69,8 @@ def interactive_html(scene: Scene) -> bytes:
             "to": edge.b,
             "color": edge.colour or "#bbbbbb",
             "width": 1 + 3 * edge.strength,
+            "arrows": "to" if scene.directed else "",
+            "label": edge.relation,
         }
         for edge in scene.edges
         if edge.level <= level and not edge.cut and {edge.a, edge.b} <= drawn

@@ -27,6 +27,7 @@ class Edge:
     strength: float = 0.0  # 0 is faint; 1 is thick and solid
     cut: bool = False
     title: str = ""
+    relation: str = ""  # written on the edge
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Passage:
     tints: dict[str, tuple[str, float]]  # word: (colour, strength)
     removed: list[str]
     arc_words: list[str] = field(default_factory=list)
-    arcs: list[tuple[int, int, int]] = field(default_factory=list)  # (place, place, level)
+    arcs: list[tuple[int, int, int, str]] = field(default_factory=list)  # from, to, level, relation
     arc_span: tuple[int, int] = (0, 0)  # (the first of `arc_words` in the text, all positions)
     all_arcs: list[int] = field(default_factory=list)  # how many the whole text has, by level
 
@@ -56,6 +57,7 @@ class Scene:
     key: str  # nodes stay put for as long as this stays the same
     nodes: list[Node]  # the most important first: it gets its place first
     edges: list[Edge]
+    directed: bool = False  # whether each edge is an arrow from a to b
     slider: Slider | None = None
     passage: Passage | None = None
     legend: list[tuple[str, str]] = field(default_factory=list)  # (colour, meaning)

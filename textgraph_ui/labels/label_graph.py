@@ -4,7 +4,7 @@ import streamlit as st
 
 from textgraph_core.analysis.label_graph import LabelGraph, evidence
 from textgraph_core.figures import counted
-from textgraph_core.models import LABEL_GRAPH_MODEL, model_class
+from textgraph_core.models import LABEL_GRAPH_MODEL, Family, entry_of
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import normalise
@@ -22,7 +22,7 @@ EXAMPLES = 3
 
 
 def suits(run: RunInfo) -> bool:
-    return model_class(run.model).HAS_LABEL_GRAPH
+    return entry_of(run.model).family is Family.LABEL_GRAPH
 
 
 @store.cached(4)

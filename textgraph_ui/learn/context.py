@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from textgraph_core.analysis.forward_pass import ForwardPass
+from textgraph_core.builders.graph import relation_names
+from textgraph_core.models import entry_of
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
@@ -26,9 +28,13 @@ class Context:
         return self.selection.run.predictor.lead
 
     @property
-    def model(self) -> GraphModel[Any, Any]:
+    def model(self) -> GraphModel[Any]:
         assert isinstance(self.classifier.model, GraphModel)
         return self.classifier.model
+
+    @property
+    def title(self) -> str:
+        return entry_of(self.classifier.name).title
 
     @property
     def colours(self) -> Mapping[str, str]:
@@ -46,7 +52,16 @@ def chosen_node(numbers: ForwardPass) -> int:
 def node_scene(numbers: ForwardPass) -> Scene:
     """The model's own nodes, with their numbers as ids: two positions of one word stay apart."""
     nodes = [Node(str(place), word) for place, word in enumerate(numbers.words)]
-    pairs = zip(numbers.sender.tolist(), numbers.receiver.tolist(), strict=True)
-    edges = [Edge(str(a), str(b)) for a, b in pairs if a < b]
+    graph = numbers.graph
+    columns = (
+        graph.edges.source.tolist(),
+        graph.edges.target.tolist(),
+        relation_names(graph.edges, graph.relations),
+    )
+    edges = [
+        Edge(str(a), str(b), title=name, relation=name) for a, b, name in zip(*columns, strict=True)
+    ]
     arrange(nodes, [(edge.a, edge.b, 1) for edge in edges])
-    return Scene(str(hash((*numbers.words, len(edges)))), nodes, edges, note="Click a word.")
+    return Scene(
+        str(hash((*numbers.words, len(edges)))), nodes, edges, graph.directed, note="Click a word."
+    )

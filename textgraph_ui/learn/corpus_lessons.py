@@ -132,7 +132,7 @@ def corpus_or_document(context: Context) -> None:
         component.draw(_corpus_corner(context), "corpus_graph", reserve=RESERVE + 30)
     with right:
         plain.caption(
-            f"All that {context.model.title} needs for this sentence: {len(numbers.words)} nodes."
+            f"All that {context.title} needs for this sentence: {len(numbers.words)} nodes."
         )
         scene = node_scene(numbers)
         scene.note = "A new text simply gets a new graph."

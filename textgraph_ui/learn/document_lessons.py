@@ -10,12 +10,14 @@ import streamlit as st
 from textgraph_core.analysis.forward_pass import ForwardPass, receptive_field
 from textgraph_core.figures import counted, summands
 from textgraph_core.models.base import Edits
+from textgraph_core.models.steps import AGGREGATION
 from textgraph_ui import charts, plain, state, widgets
 from textgraph_ui.colours import ACCENT
 from textgraph_ui.graph import component
 from textgraph_ui.graph.document_scene import WIDEST, document_scene, outline
 from textgraph_ui.graph.scene import Slider
 from textgraph_ui.learn.context import RESERVE, Context, chosen_node, node_scene
+from textgraph_ui.learn.formulas import latex, stacked
 from textgraph_ui.learn.sums import sum_table, worked_message
 from textgraph_ui.scores import if_uncalibrated
 
@@ -28,10 +30,9 @@ READOUT_LABELS = 6
 def text_to_graph(context: Context) -> None:
     numbers = context.forward()
     fixed = outline(context.classifier, context.sentence, {}, len(numbers.words))
-    assert fixed.slider
-    reach = min(
-        max(state.get_number("width") or fixed.slider.usual, fixed.slider.low), fixed.slider.high
-    )
+    reach = None
+    if slider := fixed.slider:
+        reach = min(max(state.get_number("width") or slider.usual, slider.low), slider.high)
     word = state.get("node")
     scene = document_scene(
         context.classifier,
@@ -61,27 +62,25 @@ def normalising(context: Context) -> None:
     left, right = st.columns(2)
     with left:
         plain.caption(
-            "A: a 1 for each edge. In brackets is the degree, a whole row's sum."
-            + _first_of(numbers)
+            "A has the edges. In brackets is the degree d, a whole row's sum." + _first_of(numbers)
         )
-        rows = [f"{plain.abridged(w, 14)} ({d:.0f})" for w, d in zip(words, degrees, strict=False)]
-        charts.show(charts.heatmap(linked[cut], rows, words, ".0f", 24), HEIGHT - 60, "linked")
+        rows = [f"{plain.abridged(w, 14)} ({d:.3g})" for w, d in zip(words, degrees, strict=False)]
+        charts.show(charts.heatmap(linked[cut], rows, words, ".2g", 24), HEIGHT - 60, "linked")
     with right:
-        plain.caption(f"The weights that {context.model.title} uses in their place.")
+        plain.caption(f"The weights that {context.title} uses in their place.")
         charts.show(charts.heatmap(weights[cut], words, words), HEIGHT - 60, "weights")
-    receiver, sender = np.argwhere(linked * (1 - np.eye(len(linked))))[0]
-    value = weights[receiver, sender]
-    by_degrees = np.allclose(
-        weights, linked / np.sqrt(np.maximum(np.outer(degrees, degrees), 1)), atol=1e-5
-    )
-    worked = (
-        rf" = \frac{{1}}{{\sqrt{{{degrees[receiver]:.0f} \cdot {degrees[sender]:.0f}}}}}"
-        if by_degrees
-        else ""
-    )
+    between_two = np.argwhere(linked * (1 - np.eye(len(linked))))
+    if not len(between_two):
+        return
+    receiver, sender = between_two[0]
+    value, worked = weights[receiver, sender], ""
+    by_degrees = linked / np.sqrt(np.outer(degrees, degrees)).clip(min=1e-12)
+    if np.allclose(weights, by_degrees, atol=1e-5):
+        product = rf"{degrees[receiver]:g} \cdot {degrees[sender]:g}"
+        worked = rf" = {linked[receiver, sender]:g} / \sqrt{{{product}}}"
     with widgets.row():
         plain.text(f"From “{numbers.words[sender]}” (j) to “{numbers.words[receiver]}” (i):")
-        st.latex(rf"w_{{ij}} = {context.model.WEIGHT}{worked} = {value:.2f}")
+        st.latex(rf"w_{{ij}} = {latex(numbers.first_round.weight_formula)}{worked} = {value:.2f}")
 
 
 def message_passing(context: Context) -> None:
@@ -108,27 +107,30 @@ def message_passing(context: Context) -> None:
                     "<div><b>{}</b>, node {} of {}</div>", numbers.words[node], node + 1, size
                 )
             )
-        messages = numbers.messages(node, dimension=0)
-        names = [f"{numbers.words[sender]} × {weight:.3f}" for sender, weight, _ in messages]
+        entries, round_one = numbers.messages(node), numbers.first_round
+        names = [f"{numbers.words[numbers.sender[e]]} × {numbers.weight[e]:.3f}" for e in entries]
         values = [
-            *(numbers.states[0][sender] for sender, _, _ in messages),
+            *numbers.sent[entries],
             numbers.received[node],
             numbers.states[0][node],
             numbers.states[1][node],
         ]
+        shown = np.stack(values)[:, :DIMENSIONS]
         table = charts.heatmap(
-            np.stack(values)[:, :DIMENSIONS],
-            [*names, "received a", "state h", "new state h′"],
-            [f"#{d + 1}" for d in range(DIMENSIONS)],
+            shown,
+            [*names, "received", "state", "new state"],
+            [f"#{d + 1}" for d in range(shown.shape[1])],
             ".3f",
             24,
         )
-        charts.show(table, min(60 + 30 * len(values), 290), "messages")
-        terms = [(weight, value) for _, weight, value in messages]
-        st.latex(worked_message(terms, numbers.received[node, 0], context.model.takes_largest))
+        charts.show(table, min(60 + 30 * len(values), 250), "messages")
+        terms = numbers.terms(node, dimension=0)
+        st.latex(worked_message(terms, numbers.received[node, 0], round_one.by_largest))
         with widgets.row():
-            plain.caption(f"That is column #1 of {numbers.received.shape[1]}. Then the update:")
-            st.latex(context.model.UPDATE)
+            plain.caption(f"That is column #1 of {numbers.received.shape[1]}. The whole round:")
+            sent = [f"sent_j = {round_one.sent_formula}"] * bool(round_one.sent_formula)
+            formulas = [*sent, numbers.step(AGGREGATION).formula, *numbers.update_formulas()]
+            st.latex(r"\small " + stacked(formulas))
 
 
 def receptive_field_lesson(context: Context) -> None:
@@ -141,7 +143,7 @@ def receptive_field_lesson(context: Context) -> None:
         drawn.colour, drawn.strength = (ACCENT, 0.35 + 0.65 * share**0.5) if share else (None, 0)
     scene.nodes[node].kind, scene.nodes[node].colour = "document", ACCENT
     scene.slider = Slider("rounds", 0, most, rounds, most)
-    scene.note = f"{context.model.title} makes {most} round{'s' * (most > 1)}. Click a word."
+    scene.note = f"{context.title} makes {most} round{'s' * (most > 1)}. Click a word."
     left, right = st.columns([2, 1])
     with left:
         component.draw(
@@ -174,27 +176,26 @@ def readout(context: Context) -> None:
         table = readout_table(numbers)
         plain.caption(
             f"Each node's state times its weight c, in the first {len(table.columns)} of "
-            f"{len(numbers.document)} columns. They add up to the document's."
+            f"{numbers.pooled.states.shape[1]} columns. They add up to the document's, s."
         )
         figure = charts.heatmap(table.to_numpy(), list(table.index), list(table.columns), ".2f", 24)
         charts.show(figure, HEIGHT, "pooled")
     with right:
-        temperature = context.classifier.temperature
-        st.latex(context.model.READOUT)
-        st.latex(rf"p = \operatorname{{softmax}}(\text{{logits}} / T), \quad T = {temperature:.2f}")
-        rescaling = "f rescales the document's vector. " * (r"f\Big(" in context.model.READOUT)
-        plain.caption(f"{rescaling}The temperature T calibrates the probabilities.")
+        softmax = f"p = softmax(logits / T),  T = {context.classifier.temperature:.2f}"
+        st.latex(stacked([*numbers.readout_formulas(), softmax]))
+        plain.caption("The temperature T calibrates the probabilities.")
         st.html(_logit_table(context, numbers) + if_uncalibrated(context.selection.run))
 
 
 def readout_table(numbers: ForwardPass) -> pd.DataFrame:
-    parts = pd.DataFrame(numbers.pool_weight[:, None] * numbers.pooled)
+    pooled = numbers.pooled
+    parts = pd.DataFrame((pooled.weight[:, None] * pooled.states).numpy())
     names: dict[int | str, str] = {
-        node: f"{plain.abridged(word, 14)} × {numbers.pool_weight[node]:.2f}"
+        node: f"{plain.abridged(word, 14)} × {pooled.weight[node]:.2f}"
         for node, word in enumerate(numbers.words[: MATRIX_NODES - 2])
     }
-    if not np.allclose(parts.sum(), numbers.document, atol=1e-4):  # TextING adds the largest
-        parts.loc["max"], names["max"] = numbers.pooled.max(axis=0), "max over nodes"
+    if pooled.largest is not None:
+        parts.loc["max"], names["max"] = pooled.largest[0].numpy(), "max over nodes"
     shown = parts.iloc[:, : DIMENSIONS + 2].rename(columns=lambda column: f"#{column + 1}")
     return sum_table(shown, names, "node", "the document", 2)
 
@@ -215,14 +216,13 @@ def _logit_table(context: Context, numbers: ForwardPass) -> str:
 
 
 def blurring(context: Context) -> None:
-    settings = context.model.settings
-    lowest = 2 if settings.graph == "window" else 1
+    setting, lowest = context.model.settings.reach.setting, context.model.settings.reach.lowest
     reaches = list(range(lowest, WIDEST + 5))
     passes = {reach: context.forward(reach) for reach in reaches}
     left, right = st.columns(2, gap="medium")
     with left:
         reach = min(max(state.get_number("blur") or lowest + 1, lowest), reaches[-1])
-        st.slider(settings.reach_name, lowest, reaches[-1], **widgets.bound("blur", reach))
+        st.slider(setting, lowest, reaches[-1], **widgets.bound("blur", reach))
         means = [passes[one].mean_likeness() for one in reaches]
         curve = go.Scatter(
             x=reaches,
@@ -233,7 +233,7 @@ def blurring(context: Context) -> None:
             hoverinfo="skip",
         )
         axes = {
-            "xaxis": {"title": settings.reach_name, "dtick": 1},
+            "xaxis": {"title": setting, "dtick": 1},
             "yaxis": {"title": "Mean likeness of two nodes", "range": [min(0, *means), 1.05]},
         }
         charts.show(go.Figure(curve, axes), HEIGHT - 70, "blur_curve")

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from textgraph_core.builders import builder_of
 from textgraph_core.data.samples import ENGLISH, SENTENCES
-from textgraph_core.models import DEFAULT_MODEL, LABEL_GRAPH_MODEL, model_class
+from textgraph_core.models import DEFAULT_MODEL, LABEL_GRAPH_MODEL, entry_of
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, state, widgets
@@ -26,18 +27,17 @@ class Lesson:
     to_try: str
     draw: Callable[[Context], None]
     model: str = DEFAULT_MODEL  # a model that suits it
+    needs_reach: bool = False  # a graph with a window or k
 
     @property
     def need(self) -> str:
-        return f"a run of {model_class(self.model).title} or a model like it"
+        return f"a run of {entry_of(self.model).title} or a model like it"
 
     def suits(self, run: RunInfo) -> bool:
-        own, offered = model_class(self.model), model_class(run.model)
-        needs = (own.HAS_DOCUMENT_GRAPH, own.HAS_LABEL_GRAPH)
-        return (
-            needs == (offered.HAS_DOCUMENT_GRAPH, offered.HAS_LABEL_GRAPH)
-            and run.settings["edges"] == "real"
-        )
+        if entry_of(run.model).family is not entry_of(self.model).family:
+            return False
+        has_reach = "graph" in run.settings and builder_of(str(run.settings["graph"])).reach
+        return run.settings["edges"] == "real" and bool(has_reach or not self.needs_reach)
 
 
 LESSONS = {
@@ -89,6 +89,7 @@ LESSONS = {
         "Use a sentence twice as long. How wide must the window be now before all nodes look "
         "alike?",
         document_lessons.blurring,
+        needs_reach=True,
     ),
     "pdgcn": Lesson(
         "PDGCN",

@@ -52,7 +52,8 @@ def worked_message(terms: Sequence[tuple[float, float]], result: float, largest:
     lines = [joint.join(products[at : at + TERMS_PER_LINE]) for at in starts]
     body = (joint + r"\\ &\quad ").join(lines)
     body = rf"\max({body})" if largest else body
-    return rf"\small\begin{{aligned}} a_1 &= {body} = {result:z.{RESULT_DECIMALS}f} \end{{aligned}}"
+    equation = rf"\text{{received}} &= {body} = {result:z.{RESULT_DECIMALS}f}"
+    return rf"\small\begin{{aligned}} {equation} \end{{aligned}}"
 
 
 def _rounded(number: float, decimals: int) -> Decimal:

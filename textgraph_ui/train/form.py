@@ -1,105 +1,109 @@
 """The form that starts a job. Its fields follow from the model's settings dataclass."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from textgraph_core.features.vector_sources import BUILT_IN
-from textgraph_core.models import DEFAULT_MODEL, MODELS, model_class
+from textgraph_core.models import MODELS, entry_of
+from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.runs.records import Request, Value
 from textgraph_core.runs.workspace import Workspace
-from textgraph_core.settings import Option
+from textgraph_core.settings import Group, Option
 from textgraph_core.trainers.devices import DEVICES, choose_device
-from textgraph_core.trainers.training import settings_of
+from textgraph_core.trainers.training import checked_settings
 from textgraph_ui import actions, plain, state, widgets
 from textgraph_ui.data.overview import findings_of
+from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.queueing import start_training
 from textgraph_ui.scores import run_caption
 from textgraph_ui.selection import Selection, distinct
 
-LABELS = {"orthogonality": "λ (orthogonality)", "smoothness": "λ (smoothness)", "k": "k", "d": "d"}
-
-
-def setting_label(name: str) -> str:
-    return LABELS.get(name, name.replace("_", " ").capitalize())
-
-
-def pick_model(
-    name: str, models: Sequence[str] = tuple(MODELS), first: str = DEFAULT_MODEL, **layout: Any
-) -> str:
-    ordered = sorted(models, key=lambda model: model != first)
-    captions = {
-        model: f"{model_class(model).title}, {model_class(model).source}" for model in ordered
-    }
-    return widgets.select("Model", name, captions, **layout)
+# The main settings stand in this order. Any others follow.
+LEADING = ("graph", "window", "k", "directed", "steps", "vectors")
+FIELD_WIDTH, MAIN_WIDTH, WIDE_FIELDS = 190, 128, {"vectors": 265, "members": 400}
 
 
 def show(selection: Selection, beside: DeltaGenerator) -> None:
     """The advanced settings go `beside` the form, where there is room for them."""
     selection.dataset.trainable_labels()
     model = pick_model("model")
-    kind = model_class(model)
-    st.caption(kind.summary)
-    basic, start = widgets.row(), st.container(key="start_training")
+    entry = entry_of(model)
+    st.caption(entry.summary)
+    paper = pick_recipe(entry)
+    main, start = widgets.row(vertical_alignment="bottom"), st.container(key="start_training")
     # A new job gives it a new key, which closes it and leaves the job in view.
     advanced = beside.expander("Advanced settings", key=f"advanced {state.get('job')}")
-    paper = bool(kind.Settings.PAPER) and advanced.toggle(
-        "Start from the source's own recipe", key=f"paper {model}"
-    )
-    defaults = vars(kind.Settings.create({}, paper=paper))
-    values: dict[str, Value] = {}
-    grid = advanced.container(horizontal=True, vertical_alignment="bottom")
-    for name, option in sorted(
-        kind.Settings.options().items(), key=lambda item: item[1].only_with is not None
-    ):
-        if option.only_with is None or values[option.only_with[0]] == option.only_with[1]:
-            with (
-                basic
-                if option.basic
-                else grid.container(width=400 if name in ("vectors", "members") else 190)
-            ):
-                values[name] = _field(selection, option, defaults[name], f"{model} {paper} {name}")
-    with grid.container(horizontal=True, width=395):
+
+    options = entry.settings.options()
+    groups: list[Group] = [
+        g for g in Group if g is not Group.MAIN and any(o.group is g for o in options.values())
+    ]
+    tabs = dict(zip(groups, advanced.tabs([group.value for group in groups]), strict=True))
+    rows = {
+        group: tab.container(horizontal=True, vertical_alignment="bottom")
+        for group, tab in tabs.items()
+    }
+    rows[Group.MAIN] = main
+    order = sorted(options, key=lambda name: (*LEADING, name).index(name))
+    places = {name: rows[options[name].group].empty() for name in order}
+
+    recipe = vars(entry.settings.create({}, paper=paper))
+    values = dict(recipe)
+    keys = {name: f"{model} {paper} {name}" for name in options}
+    if "vectors" in options:
+        with tabs[Group.WORDS]:
+            _add_vector_file(keys["vectors"])
+    # A setting that depends on others is drawn after them, into the place that was kept for it.
+    for name in sorted(order, key=lambda name: options[name].only_if is not None):
+        if (option := options[name]).applies(values):
+            usual = MAIN_WIDTH if option.group is Group.MAIN else FIELD_WIDTH
+            with places[name].container(width=WIDE_FIELDS.get(name, usual)):
+                values[name] = _field(selection, option, recipe[name], keys[name])
+    with rows[Group.TRAINING].container(horizontal=True, width=2 * FIELD_WIDTH + 15):
         seed = widgets.number("Seed", 0, 1, key="seed", persist_state="session") or 0
         device = st.selectbox("Device", DEVICES, key="device", persist_state="session")
 
+    changed = {name: value for name, value in values.items() if value != recipe[name]}
     with start:
-        changed = {name: value for name, value in values.items() if value != defaults[name]}
-        request = Request(model=model, settings=changed, paper=paper, seed=seed, device=device)
-        key = f"train_{model}_{selection.dataset_id}"
-        if st.button("Train", type="primary", width="stretch", key=key):
-            actions.submit(partial(start_training, selection.dataset_id, request))
-        with plain.reporting():
-            settings_of(request)
-            plain.caption(f"Device: {choose_device(device).reason}")
-        if found := findings_of(selection.dataset):
-            plain.caption(
-                "The Data page points out: "
-                f"{', '.join(finding.title.lower() for finding in found)}."
-            )
+        _start(
+            selection, Request(model=model, settings=changed, paper=paper, seed=seed, device=device)
+        )
+
+
+def _start(selection: Selection, request: Request) -> None:
+    key = f"train_{request.model}_{selection.dataset_id}"
+    if st.button("Train", type="primary", width="stretch", key=key):
+        actions.submit(partial(start_training, selection.dataset_id, request))
+    with plain.reporting():
+        checked_settings(request)
+        plain.caption(f"Device: {choose_device(request.device).reason}")
+    if found := findings_of(selection.dataset):
+        titles = ", ".join(finding.title.lower() for finding in found)
+        plain.caption(f"The Data page points out: {titles}.")
 
 
 def _field(selection: Selection, option: Option, default: Any, key: str) -> Value:
-    label = setting_label(option.name)
+    label = option.title
     common: dict[str, Any] = {"key": key, "help": option.meaning, "persist_state": "session"}
     if option.name == "vectors":
-        return _vectors(option, common)
+        # A file is chosen by its name in the workspace: the browser never names a path.
+        sources = {name: name for name in option.offered} | Workspace().vector_files()
+        return sources[st.selectbox(label, list(sources), **common)]
     if option.name == "members":
         choices = {
-            name: f"A new {model_class(name).title}"
-            for name in MODELS
-            if "members" not in model_class(name).Settings.options()
+            name: f"A new {entry.title}"
+            for name, entry in MODELS.items()
+            if entry.settings is not EnsembleSettings
         }
         choices |= distinct({run.id: run_caption(run) for run in selection.runs})
         common["key"] += selection.dataset_id
         return ",".join(
             st.multiselect(label, list(choices), default.split(","), choices.__getitem__, **common)
         )
-    if option.choices:
-        return st.selectbox(label, option.choices, option.choices.index(default), **common)
+    if offered := option.offered:
+        return st.selectbox(label, offered, offered.index(default), **common)
     if isinstance(default, bool):
         return st.toggle(label, default, **common)
     if option.bounds is None:
@@ -108,22 +112,17 @@ def _field(selection: Selection, option: Option, default: Any, key: str) -> Valu
     if isinstance(default, float):
         common["format"], step = "%g", abs(default) / 2 or 0.1
     # The value that stands for "choose from the data" is shown as an empty field.
-    is_automatic = default == option.bounds[0] and f"{default:g} chooses" in option.meaning
-    value = widgets.number(
-        label, None if is_automatic else default, step, placeholder="auto", **common
-    )
-    return default if value is None else value
+    empty = default if option.automatic is None else type(default)(option.automatic)
+    hint = f"{default:g}" if option.automatic is None else "auto"
+    shown = None if default == option.automatic else default
+    value = widgets.number(label, shown, step, placeholder=hint, **common)
+    return empty if value is None else value
 
 
-def _vectors(option: Option, common: dict[str, Any]) -> str:
-    """A file is chosen by its name in the workspace: the browser never names a path."""
-    workspace, box = Workspace(), st.container()
-    file = st.file_uploader("Add a GloVe or word2vec text file", key="vector_upload")
+def _add_vector_file(key: str) -> None:
+    """A new file becomes the choice of the field with this key."""
+    file = st.file_uploader("Add word vectors: a GloVe or word2vec text file", key="vector_upload")
     if file and st.session_state.get("vectors_stored") != file.file_id:
         with plain.reporting():
-            st.session_state[common["key"]] = workspace.add_vector_file(file.name, file.getvalue())
+            st.session_state[key] = Workspace().add_vector_file(file.name, file.getvalue())
             st.session_state["vectors_stored"] = file.file_id
-    sources = {
-        name: name for name in (*BUILT_IN, "random") if name in option.meaning
-    } | workspace.vector_files()
-    return sources[box.selectbox("Word vectors", list(sources), **common)]

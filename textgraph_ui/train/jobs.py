@@ -4,8 +4,12 @@ import time
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
+from textgraph_core.figures import listed
+from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Epoch, RunInfo
+from textgraph_core.runs.reproduce import changed_settings
 from textgraph_core.trainers.jobs import Job
 from textgraph_ui import actions, charts, plain, state, store, widgets
 from textgraph_ui.actions import Done
@@ -44,7 +48,7 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             st.html(
                 plain.html(
                     "<div><b>{}</b> · {} in {:.1f} s</div>",
-                    run.name,
+                    run.title,
                     "stopped" if run.stopped else "trained",
                     run.seconds,
                 )
@@ -67,7 +71,10 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             plain.notice(f"{version.change} {effect}")
         if with_curves and run.history:
             charts.learning_curves(run.history, len(run.history), "finished")
+        if with_curves and run.candidates and run.validation:
+            st.html(_candidates(run))
         facts = [
+            _recipe(run),
             f"Epoch {run.best_epoch} of {len(run.history)} was chosen on validation."
             if run.history and run.validation
             else "",
@@ -75,6 +82,26 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             f"Word vectors: {run.vectors}." if run.vectors else "",
         ]
         plain.caption(" ".join(filter(None, [*facts, *run.notes])))
+
+
+def _recipe(run: RunInfo) -> str:
+    changed = changed_settings(run)
+    names = listed([name.replace("_", " ") for name in changed])
+    return f"Recipe: {entry_of(run.model).recipe_name(run.recipe)}" + (
+        f", with other values for {names}." if changed else "."
+    )
+
+
+def _candidates(run: RunInfo) -> Markup:
+    rows = [
+        (
+            one.name + " (kept)" * one.kept,
+            f"{one.validation_accuracy:.1%}",
+            f"{one.validation_error:.3f}",
+        )
+        for one in run.candidates
+    ]
+    return plain.facts(rows, ["Tried", "Validation accuracy", "Brier score; the lowest is kept"])
 
 
 def _watch(watched: list[str]) -> None:
@@ -112,7 +139,7 @@ def _running(job: Job) -> None:
                 disabled=stopping,
             )
         status = job.message
-        if status == "Training":
+        if job.in_epochs:
             left = (
                 "" if job.seconds_left is None else f" · at most {duration(job.seconds_left)} left"
             )
@@ -122,7 +149,8 @@ def _running(job: Job) -> None:
             )
         status = f"{job.member} · {status}" if job.member else status
         st.progress(len(job.history) / max(job.planned_epochs, 1), status)
-        charts.learning_curves(_history_to_draw(job), job.planned_epochs, "running")
+        if job.planned_epochs:
+            charts.learning_curves(_history_to_draw(job), job.planned_epochs, "running")
         if job.device:
             plain.caption(f"Device: {job.device}")
         for note in job.notes:
@@ -172,11 +200,11 @@ def _resume(job: Job) -> Done:
 
 
 def _name(job: Job) -> str:
-    return f"{job.request.name} on {job.dataset_name}"
+    return f"{job.title} on {job.dataset_name}"
 
 
 def _title(job: Job) -> str:
-    return plain.html("<b>{}</b> on {}", job.request.name, job.dataset_name)
+    return plain.html("<b>{}</b> on {}", job.title, job.dataset_name)
 
 
 def duration(seconds: float) -> str:

@@ -102,7 +102,7 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
                     f"{run.created.astimezone():%d %b at %H:%M} ({run.id})? This cannot be undone."
                 ],
                 "Delete this run for good",
-                partial(_delete, "run", run.id, run.name),
+                partial(_delete, "run", run.id, run.title),
                 f"delete_run_{run.id}",
             )
 

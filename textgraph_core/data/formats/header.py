@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from textgraph_core.data import column_names as names
 from textgraph_core.data.formats.row_shapes import Column, columns_of, differences, unlike
-from textgraph_core.data.table import AmbiguousError
+from textgraph_core.errors import AmbiguousError
 from textgraph_core.text.tokens import written_forms
 
 MOST_ROWS_ABOVE = 30

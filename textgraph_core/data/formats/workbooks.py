@@ -21,8 +21,8 @@ from textgraph_core.data.formats.xlsx import bold_rows, is_xlsx
 from textgraph_core.data.original import Original, Sheet
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.spreadsheets import workbook_bytes
-from textgraph_core.data.table import AmbiguousError, ReadOptions, Table, stack
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import ReadOptions, Table, stack
+from textgraph_core.errors import AmbiguousError, TextGraphError
 
 FAR = 1000  # empty rows in a run. No more of them are listed.
 

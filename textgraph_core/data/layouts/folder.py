@@ -12,7 +12,8 @@ from textgraph_core.data.formats.archives import Files
 from textgraph_core.data.formats.decoding import decode
 from textgraph_core.data.layouts.lines import lines_of
 from textgraph_core.data.splits import SPLIT_NAMES, copy_keys
-from textgraph_core.data.table import AmbiguousError, ReadOptions, Table
+from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.errors import AmbiguousError
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")

@@ -9,7 +9,8 @@ from textgraph_core.data.assembling import texts_of
 from textgraph_core.data.columns import choose_columns
 from textgraph_core.data.layouts.folder import TABLES, Folder
 from textgraph_core.data.splits import SPLIT_NAMES, split_in_name
-from textgraph_core.data.table import AmbiguousError, ReadOptions, Table, stack
+from textgraph_core.data.table import ReadOptions, Table, stack
+from textgraph_core.errors import AmbiguousError
 
 MOST_FILES = 200
 

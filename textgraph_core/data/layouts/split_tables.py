@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 
 from textgraph_core.data.layouts.folder import TABLES, Folder, any_split, ask_if_copies
 from textgraph_core.data.splits import split_in_name
-from textgraph_core.data.table import AmbiguousError, Table, longest_column, stack
+from textgraph_core.data.table import Table, longest_column, stack
+from textgraph_core.errors import AmbiguousError
 from textgraph_core.figures import listed
 
 MOST_CHOICES = 30

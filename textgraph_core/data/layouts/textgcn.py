@@ -7,8 +7,8 @@ import pandas as pd
 from textgraph_core.data.layouts.folder import Folder
 from textgraph_core.data.layouts.lines import first_lines
 from textgraph_core.data.splits import split_in_name
-from textgraph_core.data.table import AmbiguousError, ReadOptions, Table
-from textgraph_core.errors import TextGraphError
+from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.errors import AmbiguousError, TextGraphError
 
 MOST_FILES = 200
 

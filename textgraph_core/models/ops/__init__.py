@@ -1,1 +1,1 @@
-"""Building blocks that several models share."""
+"""The named operations that models call. All that is done for speed is done in here."""

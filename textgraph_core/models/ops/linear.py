@@ -1,7 +1,11 @@
-"""A linear layer for many rows."""
+"""Linear layers: one for many rows, one that ends a model, and a first one's random start."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from textgraph_core.models.ops.elementwise import dropout, standardise
+from textgraph_core.models.steps import keep, step
 
 
 class NodeLinear(nn.Linear):
@@ -21,3 +25,33 @@ class NodeLinear(nn.Linear):
         image = x[None, :, None].permute(0, 3, 1, 2)  # (1, d, n, 1), without a copy
         convolved = F.conv2d(image, self.weight[:, :, None, None], self.bias)
         return convolved.permute(0, 2, 3, 1).reshape(len(x), -1)
+
+
+class LastLayer(nn.Linear):
+    """logits = dropout(s)W + b for a document's vector s, which a TF-IDF readout standardises."""
+
+    def __init__(self, width: int, labels: int, *, readout: str, dropout: float) -> None:
+        super().__init__(width, labels)
+        self.standardises, self.rate = readout == "tfidf", dropout
+
+    def forward(self, s: Tensor) -> Tensor:
+        if self.standardises:
+            step("standardising", "s ← (s − mean(s)) / deviation(s)")
+            s = keep(standardise(s, self.training))
+        return super().forward(dropout(s, self.rate, self.training))
+
+
+def random_matrix(rows: int, columns: int, deviation: float = 0.0) -> Tensor:
+    """Normal with this `deviation`, or by Glorot's rule."""
+    if deviation:
+        return torch.randn(rows, columns) * deviation
+    return nn.init.xavier_uniform_(torch.empty(rows, columns))
+
+
+def glorot_start(*modules: nn.Module, blocks_of: int = 0) -> None:
+    """Glorot's weights and no bias for every linear layer, or for each square block of one."""
+    for layer in (part for module in modules for part in module.modules()):
+        if isinstance(layer, nn.Linear):
+            bound = (6 / (2 * blocks_of or sum(layer.weight.shape))) ** 0.5
+            nn.init.uniform_(layer.weight, -bound, bound)
+            nn.init.zeros_(layer.bias)

@@ -27,7 +27,7 @@ class Inboxes:
     rank: Tensor  # (n,)
 
     @staticmethod
-    def of(receiver: Ints, sender: Ints, nodes: int) -> "Inboxes":
+    def of(receiver: Ints, sender: Ints, nodes: int, senders: int) -> "Inboxes":
         """Every node must receive at least one message."""
         ranked_nodes = np.argsort(-np.bincount(receiver, minlength=nodes), kind="stable")
         rank = np.argsort(ranked_nodes, kind="stable")
@@ -39,7 +39,7 @@ class Inboxes:
             rounds.tolist(),
             index_tensor(edge),
             index_tensor(sender[edge]),
-            Layout.of(sender[edge], np.arange(len(edge)), nodes),
+            Layout.of(sender[edge], np.arange(len(edge)), senders),
             index_tensor(ranked_nodes),
             index_tensor(rank),
         )

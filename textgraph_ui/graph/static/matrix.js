@@ -33,17 +33,17 @@ export function drawMatrix(container, panel) {
   const edges = panel.activeEdges().filter((edge) => !edge.cut && places.has(edge.a) && places.has(edge.b));
   for (const edge of edges) {
     const fresh = panel.isNew(edge.level);
-    for (const [row, column] of [[edge.a, edge.b], [edge.b, edge.a]]) {
+    for (const [row, column] of [[edge.a, edge.b], [edge.b, edge.a]].slice(0, scene.directed ? 1 : 2)) {
       const square = svg("rect", {
         class: "word", x: left + places.get(column) * cell, y: margin + places.get(row) * cell, width: cell - 1, height: cell - 1,
         fill: fresh ? theme.accent : (edge.colour ?? theme.ink),
         opacity: fresh || edge.colour ? 0.85 : 0.45,
       }, picture);
       square.onclick = () => panel.selectEdge(edge.a, edge.b);
-      svg("title", {}, square, `${row} – ${column}`);
+      svg("title", {}, square, scene.directed ? `${row} → ${column} ${edge.relation}` : `${row} – ${column}`);
     }
   }
   const all = scene.words[1];
   const which = words.length < all ? `${words.length} of ${all} words, in the text's order. ` : "";
-  return { levels: edges.map((edge) => edge.level), remark: `${which}A filled cell is an edge.` };
+  return { levels: edges.map((edge) => edge.level), remark: `${which}A filled cell is an edge${scene.directed ? " from its row to its column" : ""}.` };
 }

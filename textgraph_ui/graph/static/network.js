@@ -15,7 +15,7 @@ export class NetworkView {
       autoResize: false,
       layout: { improvedLayout: false },
       nodes: { shape: "box", margin: PADDING, chosen: false },
-      edges: { smooth: false, chosen: false },
+      edges: { smooth: false, chosen: false, arrowStrikethrough: false },
       interaction: { dragView: false, zoomView: false, selectConnectedEdges: false, tooltipDelay: 150 },
     });
     this.network.on("click", ({ nodes, edges }) => {
@@ -23,9 +23,12 @@ export class NetworkView {
       else if (edges.length) panel.selectEdge(this.edges.get(edges[0]).from, this.edges.get(edges[0]).to);
       else if (panel.selected || panel.selectedEdge) panel.selectNode(null);
     });
+    this.names = [];
+    this.network.on("afterDrawing", (pen) => this.writeNames(pen));
     container.onmouseleave = () => container.querySelector(".vis-tooltip")?.style.setProperty("visibility", "hidden");
     this.network.on("dragEnd", ({ nodes: [id] }) => {
       if (id !== undefined) Object.assign(this.placement.boxes.get(id), this.network.getPosition(id));
+      if (id !== undefined && this.names.length) panel.redrawView();
     });
   }
 
@@ -51,11 +54,43 @@ export class NetworkView {
     this.sync("nodes", nodes.map((node) => this.nodeStyle(node, size, focusing && !near.has(node.id))));
     this.sync("edges", edges.map((edge) => this.edgeStyle(edge, focusing ? inFocus(edge) : undefined, crowding)));
 
+    // The selection's names get their places first.
+    const named = edges.filter((edge) => edge.relation).sort((a, b) => inFocus(b) - inFocus(a));
+    this.names = this.placeNames(named, (edge) => focusing && !inFocus(edge));
+    if (named.length) this.network.redraw();
+
+    const unwritten = named.length - this.names.length;
+    const note = unwritten ? `${unwritten} of ${named.length} relation names have no room: point at an edge, or see Arcs.` : scene.note;
     const unplaced = scene.nodes.length - placed.length;
     return {
       levels: edges.filter((edge) => !edge.cut).map((edge) => edge.level),
-      remark: unplaced ? `${unplaced} more do not fit on this screen.` : scene.note,
+      remark: unplaced ? `${unplaced} more do not fit on this screen.` : note,
     };
+  }
+
+  // Each relation's name at a free spot along its edge, if there is one.
+  placeNames(edges, isDimmed) {
+    const { theme } = this.panel;
+    const size = Math.max(12, theme.size - 3);
+    const names = [];
+    for (const edge of edges) {
+      const [from, to] = [edge.a, edge.b].map((id) => this.placement.boxes.get(id));
+      const extent = { width: textWidth(edge.relation, size, theme), height: size };
+      const spots = [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y), ...extent }));
+      const spot = spots.find((one) => this.placement.isFree(one, names));
+      if (spot) names.push({ ...spot, text: edge.relation, dimmed: isDimmed(edge) });
+    }
+    return names;
+  }
+
+  writeNames(pen) {
+    const { ink, paper, font } = this.panel.theme ?? {};
+    for (const { x, y, height, text, dimmed } of this.names) {
+      Object.assign(pen, { font: `${height}px ${font}`, textAlign: "center", textBaseline: "middle", lineWidth: 4, lineJoin: "round" });
+      Object.assign(pen, { strokeStyle: paper, fillStyle: mix(paper, ink, dimmed ? 0.3 : 0.85) });
+      pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
+    }
   }
 
   // Start a new placement when the scene or the canvas changes.
@@ -105,6 +140,7 @@ export class NetworkView {
       color: translucent(fresh ? accent : (edge.colour ?? ink), Math.round(Math.min(opacity, 1) * 16) / 16),
       width: line * (1 + (fresh ? 0.3 : 2.5 * edge.strength) + (focus ? 0.6 : 0)),
       dashes: edge.cut,
+      arrows: { to: { enabled: this.panel.scene.directed && !edge.cut, scaleFactor: 0.7 } },
     };
   }
 

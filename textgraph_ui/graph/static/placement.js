@@ -24,9 +24,9 @@ export class Placement {
     return this.boxes.get(node.id);
   }
 
-  isFree({ x, y, width, height }) {
+  isFree({ x, y, width, height }, alsoTaken = []) {
     if (x < width / 2 || y < height / 2 || x > this.width - width / 2 || y > this.height - height / 2) return false;
-    for (const other of this.boxes.values()) {
+    for (const other of [...this.boxes.values(), ...alsoTaken]) {
       const clashes = other && Math.abs(other.x - x) < (other.width + width) / 2 + GAP && Math.abs(other.y - y) < (other.height + height) / 2 + GAP;
       if (clashes) return false;
     }

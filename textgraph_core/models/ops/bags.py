@@ -1,4 +1,4 @@
-"""What the models that read a document as a bag of weighted words share."""
+"""Documents as bags of weighted words."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from torch import Tensor
 from textgraph_core.arrays import Floats, Ints
 from textgraph_core.builders.graph import word_nodes
 from textgraph_core.features.word_weights import WordWeights
-from textgraph_core.models.base import Batch, Internals
+from textgraph_core.models.base import Batch
 from textgraph_core.models.ops.sparse import SparseMatrix
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
@@ -22,9 +22,6 @@ class BagBatch(Batch):
 
     def __matmul__(self, features: Tensor) -> Tensor:
         return self.entries.scaled(self.node_mask) @ features
-
-    def word_weights(self) -> Internals:
-        return Internals({"weight in the document": self.entries.weight})
 
 
 @dataclass(frozen=True)

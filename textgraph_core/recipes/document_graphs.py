@@ -1,0 +1,108 @@
+"""The settings that the models with one graph per document share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from textgraph_core.builders.settings import GraphSettings
+from textgraph_core.features import BUILT_IN_VECTORS
+from textgraph_core.recipes.training import CHOOSE, PLAIN_TRAINING, GradientSettings
+from textgraph_core.settings import Group, option
+
+RANDOM_VECTORS = "random"
+# However small the dataset, training takes at least this many steps.
+MIN_STEPS = 200
+# With few labels, words soon memorise their documents; with many, there is more for them to do.
+WORD_RATE_PER_LABEL, HIGHEST_WORD_RATE = 0.001, 0.016
+PLAIN_GRAPH_TRAINING = {
+    **PLAIN_TRAINING,
+    "vector_dropout": 0.0,
+    "batch_size": 32,
+    "epochs": 100,
+    "patience": 10,
+}
+
+
+def _has_vectors(values: Mapping[str, Any]) -> bool:
+    return bool(values["vectors"] != RANDOM_VECTORS)
+
+
+def _has_own_width(values: Mapping[str, Any]) -> bool:
+    return bool(values["project"] or not _has_vectors(values))
+
+
+@dataclass(frozen=True, kw_only=True)
+class GraphModelSettings(GradientSettings, GraphSettings):
+    learning_rate: float = 0.004
+    dropout: float = 0.3
+    word_dropout: float = 0.15
+    weight_decay: float = 0.15
+    vectors: str = option(
+        "auto",
+        Group.MAIN,
+        "auto, minilm, corpus, random, or a GloVe or word2vec text file.",
+        label="Word vectors",
+        suggestions=lambda: (*BUILT_IN_VECTORS, RANDOM_VECTORS),
+    )
+    vector_length: float = option(
+        5.0,
+        Group.WORDS,
+        "Every word vector gets this length. GloVe's, which the papers use, have about 5.",
+        bounds=(0.01, 100),
+        only_if=_has_vectors,
+    )
+    project: bool = option(
+        True,
+        Group.MODEL,
+        "Put the word vectors through a linear layer, and not straight into the graph.",
+        only_if=_has_vectors,
+    )
+    width: int = option(
+        96, Group.MODEL, "Numbers in each node's state.", bounds=(2, 1024), only_if=_has_own_width
+    )
+    readout: str = option(
+        "tfidf",
+        Group.MODEL,
+        "Sum the nodes by TF-IDF weight and standardise, or take their plain mean or sum.",
+        choices=("tfidf", "mean", "sum"),
+    )
+    batch_size: int = option(
+        64, Group.TRAINING, "Documents in each training step.", bounds=(1, 4096)
+    )
+    word_learning_rate: float = option(
+        CHOOSE,
+        Group.TRAINING,
+        "The step size for each word's own parameters; 0 freezes its vector.",
+        bounds=(CHOOSE, 10),
+        automatic=CHOOSE,
+    )
+    edge_dropout: float = option(
+        0.0, Group.REGULARISATION, "The share of messages dropped in training.", bounds=(0, 0.95)
+    )
+    vector_dropout: float = option(
+        0.35,
+        Group.REGULARISATION,
+        "The share of each word vector dropped in training.",
+        bounds=(0, 0.95),
+        only_if=_has_vectors,
+    )
+
+    @property
+    def vector_source(self) -> str | None:
+        if self.vectors != RANDOM_VECTORS:
+            return self.vectors
+        return "auto" if self.applies("similarity") and self.similarity == "meaning" else None
+
+    def steps_per_epoch(self, documents: int) -> int:
+        return ceil(documents / self.batch_size)
+
+    def planned_epochs(self, documents: int) -> int:
+        return self.epochs or max(
+            self.USUAL_EPOCHS, ceil(MIN_STEPS / self.steps_per_epoch(documents))
+        )
+
+    def word_rate(self, labels: int) -> float:
+        if self.word_learning_rate < 0:
+            return min(WORD_RATE_PER_LABEL * labels, HIGHEST_WORD_RATE)
+        return self.word_learning_rate or self.learning_rate
