@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test parsers pretrained accuracy calibration label-errors speed
+.PHONY: run test parsers pretrained accuracy graphs calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -33,6 +33,9 @@ pretrained: .venv/installed
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
+
+graphs: parsers
+	$(BIN)/python -m benchmarks.graphs $(OPTIONS)
 
 calibration: .venv/installed
 	$(BIN)/python -m benchmarks.calibration $(OPTIONS)

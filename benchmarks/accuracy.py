@@ -1,29 +1,17 @@
-"""Every model on every benchmark, with default settings. A finished cell is never trained again.
-
-The runs are kept in build/accuracy. Delete that folder after changing a model.
-"""
+"""Every model on every benchmark, with the tuned recipe and with its source's."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from benchmarks import report
+from benchmarks.cells import STORE, Cell, dataset, fill
 from textgraph_core.analysis.attribution import explain
 from textgraph_core.analysis.faithfulness import check
 from textgraph_core.analysis.predictions import held_out_predictions
-from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.splits import complete_split
 from textgraph_core.models import MODELS
-from textgraph_core.recipes.ensemble import EnsembleSettings
-from textgraph_core.runs.records import Request
-from textgraph_core.runs.run import read_info
-from textgraph_core.runs.workspace import Workspace
-from textgraph_core.trainers.training import train
 
-STORE = Workspace(report.ROOT / "build" / "accuracy")
 BENCHMARKS = {"r8": "R8", "r52": "R52", "ohsumed": "Ohsumed", "mr": "MR", "20ng": "20NG"}
 OTHERS = {
     "banking77": "Banking77",
@@ -32,7 +20,8 @@ OTHERS = {
     "ohsumed-few": "Ohsumed, 20 a label",
     "banking77-few": "Banking77, 20 a label",
 }
-FEW = 20
+# On 20NG, the sources' recipes take hours.
+WITH_BOTH_RECIPES = ("r8", "r52", "ohsumed", "mr")
 CHECKED_DOCUMENTS = 200
 PUBLISHED = {
     "textlevel": ("TextLevelGNN's paper", 97.8, 94.6, 69.4, "", ""),
@@ -41,49 +30,13 @@ PUBLISHED = {
 }
 
 
-@cache
-def dataset(name: str, folder: Path | None) -> Dataset:
-    whole = report.dataset(name.removesuffix("-few"), folder)
-    if not name.endswith("-few"):
-        return whole
-    train_rows = (
-        whole.frame[whole.frame.split == "train"]
-        .sample(frac=1, random_state=0)
-        .groupby("label")
-        .head(FEW)
-    )
-    frame = whole.frame.loc[sorted([*train_rows.index, *whole.rows("test")])]
-    return Dataset.create(name, frame.assign(split=complete_split(frame)))
-
-
-def fill_cell(name: str, model: str, seed: int, folder: Path | None) -> None:
-    run_id = f"{name}-{model}-{seed}"
-    if STORE.has("run", run_id):
-        return
-    request = Request(model=model, seed=seed)
-    if model == "ensemble":  # its default members, which have been trained already
-        request.settings["members"] = ",".join(
-            f"{name}-{member}-{seed}" for member in EnsembleSettings().member_names
-        )
-    run = train(dataset(name, folder), request, workspace=STORE, run_id=run_id)
-    STORE.add_run(run)
-    print(f"{run_id}: {run.info.seconds:.0f} s", flush=True)
-
-
-def cell(name: str, model: str, seeds: int) -> str:
-    infos = [read_info(STORE.folder("run", f"{name}-{model}-{seed}")) for seed in range(seeds)]
-    scores = [100 * info.test.accuracy for info in infos if info.test]
-    return (
-        f"{np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
-        if seeds > 1
-        else f"{scores[0]:.1f} (one seed)"
-    )
-
-
-def accuracy_rows(names: dict[str, int]) -> Iterator[list[object]]:
-    for model in MODELS:
-        yield [f"`{model}`", *(cell(name, model, seeds) for name, seeds in names.items())]
-        if model in PUBLISHED and list(names) == list(BENCHMARKS):
+def accuracy_rows(names: list[str], cells: list[Cell]) -> Iterator[list[object]]:
+    texts = {(cell.data, cell.model, cell.paper): cell.text() for cell in cells}
+    for model, entry in MODELS.items():
+        yield [f"`{model}`", *(texts.get((name, model, False)) for name in names)]
+        if names == list(BENCHMARKS) and entry.has_paper_recipe:
+            yield [f"`{model} --paper`", *(texts.get((name, model, True)) for name in names)]
+        if names == list(BENCHMARKS) and model in PUBLISHED:
             yield [f"*{figure}*" if figure else "" for figure in PUBLISHED[model]]
 
 
@@ -107,38 +60,45 @@ def main() -> None:
     parser = report.parser(__doc__)
     parser.add_argument("--jobs", type=int, default=2, help="runs to train at once")
     parser.add_argument("--seeds-20ng", type=int, default=3)
+    parser.add_argument("--seeds-paper", type=int, default=3)
+    parser.add_argument("--models", nargs="+", default=MODELS, help="the others' cells are kept")
+    parser.add_argument("--sets", nargs="+", default=[*BENCHMARKS, *OTHERS])
+    parser.add_argument("--recipes", nargs="+", default=["tuned", "paper"])
     options = parser.parse_args()
-    seeds = {name: options.seeds_20ng if name == "20ng" else 3 for name in (*BENCHMARKS, *OTHERS)}
-    for name in seeds:
-        dataset(name, options.data)  # fetched once, before the workers start
-    with Parallel(options.jobs, batch_size=1) as parallel:
-        for models in ([model for model in MODELS if model != "ensemble"], ["ensemble"]):
-            cells = [
-                (name, model, seed)
-                for seed in range(3)
-                for name in seeds
-                if seed < seeds[name]
-                for model in models
-            ]
-            parallel(delayed(fill_cell)(*one, options.data) for one in cells)
+    pairs = [(name, model) for name in options.sets for model in options.models]
+    tuned = [
+        Cell(name, model, options.seeds_20ng if name == "20ng" else 3)
+        for name, model in pairs
+        if "tuned" in options.recipes
+    ]
+    paper = [
+        Cell(name, model, options.seeds_paper, paper=True)
+        for name, model in pairs
+        if "paper" in options.recipes
+        and name in WITH_BOTH_RECIPES
+        and MODELS[model].has_paper_recipe
+    ]
+    fill(tuned + paper, options.data, options.jobs)
     for table, titles in (("accuracy", BENCHMARKS), ("other-data", OTHERS)):
-        report.write_table(
-            table,
-            ["Model", *titles.values()],
-            accuracy_rows({name: seeds[name] for name in titles}),
-        )
+        rows = accuracy_rows(list(titles), tuned + paper)
+        report.write_table(table, ["Model", *titles.values()], rows)
+    trained = {(cell.data, cell.model) for cell in tuned}
     for table, measure, names in (
         ("calibration", calibration, list(BENCHMARKS)),
         ("faithfulness", faithfulness, ["r8", "mr"]),
     ):
-        rows = [
-            [f"`{model}`", *(measure(name, model, options.data) for name in names)]
+        measured = (
+            [
+                f"`{model}`",
+                *(
+                    measure(n, model, options.data) if (n, model) in trained else None
+                    for n in names
+                ),
+            ]
             for model in MODELS
-        ]
-        report.write_table(table, ["Model", *(BENCHMARKS[name] for name in names)], rows)
+        )
+        report.write_table(table, ["Model", *(BENCHMARKS[name] for name in names)], measured)
 
 
 if __name__ == "__main__":
-    from benchmarks import accuracy  # so that workers can import its functions by name
-
-    accuracy.main()
+    main()

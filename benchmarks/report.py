@@ -28,13 +28,24 @@ def dataset(name: str, folder: Path | None) -> Dataset:
 
 
 def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table, and put it between the page's comments <!-- name --> and <!-- end -->."""
+    """Print a table, and put it between the page's comments <!-- name --> and <!-- end -->.
+
+    A cell that is None was not measured this time, and keeps what the page has in its place.
+    """
+    marked = re.compile(rf"(<!-- {name} -->\n)(.*?)(<!-- end -->)", re.DOTALL)
+    page = PAGE.read_text(encoding="utf-8")
+    found = marked.search(page)
+    lines = [line[2:-2].split(" | ") for line in found[2].splitlines()] if found else []
+    before = {line[0]: dict(zip(lines[0], line, strict=True)) for line in lines}
+    filled = [
+        [
+            before.get(str(row[0]), {}).get(title, "") if cell is None else cell
+            for title, cell in zip(header, row, strict=True)
+        ]
+        for row in rows
+    ]
     table = "\n".join(
-        f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *rows]
+        f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *filled]
     )
     print(table, end="\n\n", flush=True)
-    marked = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    page = marked.sub(
-        lambda found: f"{found[1]}{table}\n{found[2]}", PAGE.read_text(encoding="utf-8")
-    )
-    PAGE.write_text(page, encoding="utf-8")
+    PAGE.write_text(marked.sub(lambda at: f"{at[1]}{table}\n{at[3]}", page), encoding="utf-8")

@@ -1,7 +1,9 @@
 """The model of the TextING blog post: one linear aggregation over a kNN graph.
 
 A batch has B documents with n nodes in all, one for each distinct word of each. A node's state has
-d numbers. `step` gives the equation of the line below it, whose value `keep` hands to the lessons.
+d numbers.
+
+`step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
 import numpy as np

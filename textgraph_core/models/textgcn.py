@@ -1,8 +1,9 @@
 """TextGCN (Yao et al., AAAI 2019): two GCN layers over one graph of all words and all documents.
 
 The paper can classify only the documents in its graph. Here any text can be folded in, as one more
-node that reads from the trained words. `step` gives the equation of the line below it, whose value
-`keep` hands to the lessons.
+node that reads from the trained words.
+
+`step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
 from functools import partial

@@ -1,7 +1,8 @@
 """The model of the TextLevelGNN blog post: two plain GCN layers and a Laplacian penalty.
 
 A batch has B documents with n nodes in all, one for each position. A node's state has d numbers.
-`step` gives the equation of the line below it, whose value `keep` hands to the lessons.
+
+`step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
 from torch import nn

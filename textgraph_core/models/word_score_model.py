@@ -36,7 +36,3 @@ class WordScoreModel(Model[PDGCNSettings, BagBatch]):
         if self.settings.weighting == "tfidf":
             weight = bag.tfidf(documents, self.word_weights)
         return bag.batch(weight, (len(documents), self.shape.words))
-
-    def tuned(self, S: Tensor) -> Tensor:
-        """S with each word's scores centred, which changes no probability, and then scaled."""
-        return self.scale * (S - S.mean(dim=1, keepdim=True))

@@ -16,7 +16,12 @@ class TextINGSettings(GraphModelSettings):
         **PLAIN_GRAPH_TRAINING,
         "readout": "mean",
         "gentle_start": False,
+        # The authors' code drops these too, and trains for long on large batches.
         "vector_dropout": 0.5,
+        "edge_dropout": 0.5,
+        "batch_size": 256,
+        "epochs": 150,
+        "patience": 30,
         "learning_rate": 0.005,
         "word_learning_rate": 0.0,
     }

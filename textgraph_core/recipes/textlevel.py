@@ -20,6 +20,7 @@ class TextLevelSettings(GraphModelSettings):
         "learning_rate": 0.001,
         "word_learning_rate": 0.001,
         "weight_decay": 0.0001,
+        "patience": 25,  # as in the authors' code
     }
     USUAL_EPOCHS: ClassVar = 10
 

@@ -133,11 +133,11 @@ class Adjacency:
             self.worked_out[name] = move(work(), self.weight.device)
         return self.worked_out[name]
 
-    def times(self, factors: Tensor | None, formula: str | None = None) -> "Adjacency":
-        """Each entry times its factor."""
+    def times(self, factors: Tensor | None, shown_as: str | None = None) -> "Adjacency":
+        """Each entry times its factor. `shown_as` is the new weights' formula."""
         if factors is None:
             return self
-        return replace(self, weight=self.weight * factors, formula=formula or self.formula)
+        return replace(self, weight=self.weight * factors, formula=shown_as or self.formula)
 
     def matrix(self, weight: Tensor) -> SparseMatrix:
         """(n, n) with `weight` in the places of A's entries."""

@@ -46,7 +46,7 @@ class LabelWordGraph:
             return torch.addmm(T, self.factor, self.factor.T @ T)
         return self.cooccurrence @ T + T if self.cooccurrence else 2 * T
 
-    def convolve_later(self, H: Tensor, W: Tensor) -> "Convolution":
+    def convolve_lazily(self, H: Tensor, W: Tensor) -> "Convolution":
         """ÂT + T for T = HW, not yet multiplied out."""
         return Convolution(self, H, W)
 
@@ -67,7 +67,7 @@ class Convolution:
         """From the right, for a narrow `right`."""
         return self.graph.convolve(self.H @ (self.W @ right))[self.rows or slice(None)]
 
-    def multiplied_out(self) -> Tensor:
+    def computed(self) -> Tensor:
         """From the left, for a few rows. Â + I is symmetric, so its columns are its rows."""
         first, last, _ = (self.rows or slice(None)).indices(len(self.H))
         picks = F.pad(

@@ -10,6 +10,7 @@ from textgraph_core.arrays import Ints
 from textgraph_core.models.ops.adjacency import Adjacency, Links
 from textgraph_core.models.ops.sparse import float_tensor, index_tensor
 from textgraph_core.models.ops.tables import RowTable
+from textgraph_core.recipes.textlevel import TextLevelSettings
 from textgraph_core.text.vocabulary import UNKNOWN
 
 SHARED, SHARED_KEY = 0, -1  # the row and key of the one weight that all rare pairs share
@@ -19,10 +20,11 @@ class PairWeights(nn.Module):
     keys: Tensor  # sorted; the sender's id · N + the receiver's, after SHARED_KEY
     start: Tensor
 
-    def __init__(self, words: int, *, by_pmi: bool, speed: float) -> None:
+    def __init__(self, words: int, settings: TextLevelSettings) -> None:
         """Weights start at 1 and are trained, or else they are fixed at their pair's PMI."""
         super().__init__()
-        self.words, self.by_pmi, self.speed = words, by_pmi, speed
+        self.words, self.by_pmi = words, settings.edge_weights == "pmi"
+        self.speed = settings.pair_speed  # multiplies the trained change, and so its step size
         self.register_buffer("keys", torch.tensor([SHARED_KEY]))
         self.register_buffer("start", torch.ones(1))
         self.change = RowTable(1, 1)
