@@ -33,15 +33,20 @@ def browser() -> Iterator[Browser]:
 
 
 @contextmanager
-def server(home: Path, command: Sequence[str] = STREAMLIT_RUN, cwd: Path = ROOT) -> Iterator[str]:
-    """Start the app on a workspace and yield its address. Its workers end with it."""
+def server(
+    home: Path, command: Sequence[str] = STREAMLIT_RUN, cwd: Path = ROOT, last: Sequence[str] = ()
+) -> Iterator[str]:
+    """Start the app on a workspace and yield its address. Its workers end with it.
+
+    `last` are arguments to put after all others.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     options = ["--server.port", str(port), "--server.headless", "true"]
     environment = {**os.environ, "TEXTGRAPH_HOME": str(home)}
     process = subprocess.Popen(
-        [*command, *options], cwd=cwd, env=environment, stdout=subprocess.DEVNULL
+        [*command, *options, *last], cwd=cwd, env=environment, stdout=subprocess.DEVNULL
     )
     try:
         _wait_until_up(port, process)

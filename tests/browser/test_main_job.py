@@ -43,6 +43,7 @@ def test_upload_train_reload_and_study_an_error(app, look, tmp_path):
     app.press("Train on it")
 
     app.text("Advanced settings").click()
+    app.page.get_by_role("tab", name="Training").click()
     app.type("Epochs", "9000")
     app.type("Patience", "9000")
     app.page.locator(".st-key-start_training button").click()

@@ -9,6 +9,8 @@ our default settings add, and --paper does not.
 `step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
+import torch
+
 from textgraph_core.models.base import Output, Shape, TrainingData
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
