@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test parsers pretrained accuracy graphs calibration label-errors speed
+.PHONY: run test parsers pretrained accuracy graphs edges calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -36,6 +36,9 @@ accuracy: .venv/installed
 
 graphs: parsers
 	$(BIN)/python -m benchmarks.graphs $(OPTIONS)
+
+edges: .venv/installed
+	$(BIN)/python -m benchmarks.edges $(OPTIONS)
 
 calibration: .venv/installed
 	$(BIN)/python -m benchmarks.calibration $(OPTIONS)

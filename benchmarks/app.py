@@ -12,7 +12,7 @@ from playwright.sync_api import Browser
 from benchmarks import driver, report
 from benchmarks.driver import App
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.samples import ENGLISH
+from textgraph_core.data.samples import NEWS
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import JobQueue
@@ -85,7 +85,7 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
         yield spread(
             "New document, word click or what-if; a sample", document_actions(app), "300 ms"
         )
-        longest = Workspace().dataset(ENGLISH).frame.text.str.len().idxmax()
+        longest = Workspace().dataset(NEWS).frame.text.str.len().idxmax()
         for title, shown in (("as it opens", 40), ("widened to 150 words", 150)):
             app.open(f"?doc={longest}&shown={shown}")
             yield spread(

@@ -80,7 +80,8 @@ def fill(cells: Sequence[Cell], folder: Path | None, jobs: int) -> None:
 
 def _by_seed(cells: Sequence[Cell]) -> Iterable[tuple[Cell, int]]:
     pairs = [(cell, seed) for cell in cells for seed in range(cell.seeds)]
-    return sorted(pairs, key=lambda pair: pair[1])
+    distinct = {cell.run_id(seed): (cell, seed) for cell, seed in pairs}
+    return sorted(distinct.values(), key=lambda pair: pair[1])
 
 
 def _train(cell: Cell, seed: int, folder: Path | None) -> None:

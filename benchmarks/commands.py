@@ -15,7 +15,7 @@ import pandas as pd
 import psutil
 
 from benchmarks import report
-from textgraph_core.data.samples import ENGLISH, sample_file
+from textgraph_core.data.samples import NEWS, sample_file
 from textgraph_core.estimator import GraphTextClassifier
 
 MAIN_MODELS = ("pdgcn", "textlevel", "texting")
@@ -44,7 +44,7 @@ def row(title: str, goal: str, measured: tuple[float, float]) -> Row:
 
 
 def everyday(home: Path, files: dict[str, Path]) -> Iterator[Row]:
-    sample, run, text = sample_file(ENGLISH), f"{ENGLISH}-texting", "Shares fell after the vote"
+    sample, run, text = sample_file(NEWS), f"{NEWS}-texting", "Shares fell after the vote"
     yield row("`--help`", "0.5 s", measure(home, "--help"))
     yield row("`data`, a sample", "2 s", measure(home, "data", sample))
     yield row("`data`, 20NG", "", measure(home, "data", files["20ng"]))
@@ -84,7 +84,7 @@ def scaling(home: Path, r8: pd.DataFrame) -> Iterator[Row]:
     for model in MAIN_MODELS:
         for title, command in (
             ("10 × R8, one epoch", ("train", "{}.csv", "--model", model, "--epochs", "1")),
-            ("one 50,000-word text", ("predict", f"{ENGLISH}-{model}", "{}.jsonl")),
+            ("one 50,000-word text", ("predict", f"{NEWS}-{model}", "{}.jsonl")),
         ):
             small, big = (
                 measure(
@@ -104,7 +104,7 @@ def scaling(home: Path, r8: pd.DataFrame) -> Iterator[Row]:
 def from_python(r8: pd.DataFrame) -> Iterator[Row]:
     words = " ".join(r8.text).split()
     for model in MAIN_MODELS:
-        estimator = GraphTextClassifier.load(f"{ENGLISH}-{model}")
+        estimator = GraphTextClassifier.load(f"{NEWS}-{model}")
         names = {
             "estimator": estimator,
             "all": r8.text,

@@ -1,9 +1,8 @@
-"""What does the model see in this text, and what changes with the window or k?"""
-
-import streamlit as st
+"""What does the model see in this text, and what changes with its graph?"""
 
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.document import beside, picker, picture, why
+from textgraph_ui.document.puzzle import Puzzle
 
 with widgets.row(wrap=False):
     chosen = selection.pick()
@@ -11,8 +10,9 @@ with widgets.row(wrap=False):
     selection.page_menu()
 
 if empty_states.has_run(chosen):
-    opened = picker.open_document(chosen)
-    stage, panel = st.columns([2.75, 1])
+    puzzle = Puzzle.of(chosen)
+    opened = picker.open_document(chosen, puzzle.trained if puzzle else None)
+    stage, panel = widgets.stage_and_panel()
     with panel:
         pane = widgets.switch(
             "pane", {"graph": "This model", "models": "All models", "similar": "Similar"}
@@ -20,10 +20,10 @@ if empty_states.has_run(chosen):
     with stage:
         scene = None
         if pane == "graph":
-            scene = picture.graph(opened)
+            scene = picture.show(opened, puzzle)
         elif pane == "models":
             beside.other_models(opened)
         else:
             beside.similar_documents(opened)
     with panel:
-        why.panel(opened, scene)
+        why.panel(opened, scene, puzzle)

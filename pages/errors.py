@@ -1,12 +1,13 @@
 """What does the model get wrong, and why?"""
 
 from textgraph_ui import empty_states, selection, widgets
-from textgraph_ui.errors import causes, confusion, doubtful
+from textgraph_ui.errors import causes, confusion, doubtful, edges
 
 VIEWS = {
     "confusion": ("Confusions", confusion.matrix_view),
     "labels": ("By label", confusion.per_label_view),
     "causes": ("Causes", causes.causes_view),
+    "edges": ("Edges", edges.show),
     "doubtful": ("Doubtful labels", doubtful.show),
     "map": ("Map", causes.map_view),
 }

@@ -5,7 +5,7 @@ from textgraph_ui.labels import label_graph
 
 with widgets.row(wrap=False):
     chosen = selection.pick(suits=label_graph.suits)
-    view = widgets.switch("scope", {"labels": "Telling words", "document": "One document"})
+    view = widgets.switch("scope", {"labels": "Labels and words", "document": "One document"})
     selection.page_menu(at_end=True)
 
 if empty_states.has_run(chosen, label_graph.MODEL, "a PDGCN run"):

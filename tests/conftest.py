@@ -1,17 +1,11 @@
 import functools
 import os
-import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import support
 
-# Set before huggingface_hub is imported: tests neither need the hub nor touch the user's cache.
-os.environ |= {
-    "HF_HUB_OFFLINE": "1",
-    "HF_HOME": os.path.join(tempfile.gettempdir(), "no-such-cache"),
-}
 # Tiny tensors gain nothing from threads, and tests run side by side.
 os.environ["OMP_NUM_THREADS"] = "1"
 

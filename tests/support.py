@@ -20,10 +20,6 @@ import xlsxwriter
 
 ROOT = Path(__file__).parents[1]
 SHARED_DATA = ROOT.parent / "shared" / "data"
-# The hub is switched off for the tests. This is the environment without that.
-USER_ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if name not in ("HF_HUB_OFFLINE", "HF_HOME")
-}
 
 needs_parser = pytest.mark.skipif(
     not os.environ.get("TEXTGRAPH_REQUIRE_PARSER")

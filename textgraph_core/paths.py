@@ -9,6 +9,8 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries app.py, pages/, pretrained/ and .streamlit/ inside the package.
 APP_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 SHIPPED = APP_ROOT / "pretrained"
+# The English word vectors. The shipped runs' checksums cover them, so they cannot change.
+SHARED_VECTORS = SHIPPED / "vectors"
 GRAPHS_VARIABLE = "TEXTGRAPH_GRAPHS"
 
 

@@ -29,11 +29,12 @@ def show(
 ) -> dict[str, Any] | None:
     """Draw `figure`. If it is `clickable`, returns the point that has just been clicked."""
     size = 17 if state.presenting() else 13
+    above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     figure.update_layout(
         height=height,
         margin={"l": 4, "r": 8, "t": 26, "b": 4},
         font_size=size,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font_size": size},
+        legend={**({} if figure.layout.legend.orientation else above), "font_size": size},
         dragmode=False,
     )
     axes = {"automargin": True, "fixedrange": True, "tickfont_size": size, "title_font_size": size}
@@ -190,36 +191,27 @@ def _cell_font(size: int) -> dict[str, Any]:
 
 
 def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: int = 220) -> None:
-    def lines(**series: list[float | None]) -> go.Figure:
-        traces = [
-            go.Scatter(
-                x=[epoch.number for epoch in history],
-                y=values,
-                name=name.replace("_", " "),
-                mode="lines+markers" if len(history) < 20 else "lines",
-                line_color=GREY if "training" in name else ACCENT,
-            )
-            for name, values in series.items()
-            if any(value is not None for value in values)
-        ]
-        axis = {
-            "title": "Epoch",
-            "range": [0.5, max(min(planned, 20 + 2 * len(history)), 1) + 0.5],
-            "dtick": 1 if planned <= 12 else None,
-        }
-        return go.Figure(traces, {"xaxis": axis, "showlegend": True})
-
-    left, right = st.columns(2)
-    with left:
-        losses = lines(
-            training_loss=[e.loss for e in history],
-            validation_Brier_score=[e.validation_error for e in history],
+    """Each on an axis of its own: beside the loss, the Brier score would look flat."""
+    curves = {
+        "training loss": [epoch.loss for epoch in history],
+        "validation Brier score": [epoch.validation_error for epoch in history],
+        "validation accuracy": [epoch.validation_accuracy for epoch in history],
+    }
+    axis = {
+        "title": "Epoch",
+        "range": [0.5, max(min(planned, 20 + 2 * len(history)), 1) + 0.5],
+        "dtick": 2 if planned <= 12 else None,
+    }
+    for column, (name, values) in zip(st.columns(3), curves.items(), strict=True):
+        line = go.Scatter(
+            x=[epoch.number for epoch in history],
+            y=values,
+            name=name,
+            mode="lines+markers" if len(history) < 20 else "lines",
+            line_color=GREY if values is curves["training loss"] else ACCENT,
         )
-        show(losses, height, f"{key}_loss")
-    with right:
-        accuracy = lines(validation_accuracy=[epoch.validation_accuracy for epoch in history])
-        show(
-            accuracy.update_yaxes(accuracy_axis(epoch.validation_accuracy for epoch in history)),
-            height,
-            f"{key}_accuracy",
-        )
+        figure = go.Figure(line, {"xaxis": axis, "showlegend": True})
+        if values is curves["validation accuracy"]:
+            figure.update_yaxes(accuracy_axis(values))
+        with column:
+            show(figure, height, f"{key} {name}")

@@ -20,11 +20,11 @@ def label_colours(labels: Sequence[str]) -> Mapping[str, str]:
     return defaultdict(lambda: GREY, zip(labels, cycle(PALETTE)))
 
 
-def opposed(colours: Mapping[str, str], label: str, against: str) -> tuple[str, str]:
-    """Tints for a push towards `label` and towards `against`.
-
-    Pale tints of two blues look alike, so where the hues are close the second is grey.
-    """
-    one, other = (rgb_to_hsv(*bytes.fromhex(colours[name][1:]))[0] for name in (label, against))
-    close = min(abs(one - other), 1 - abs(one - other)) < CLOSE_HUES
-    return colours[label], GREY if close else colours[against]
+def outlined(colours: Mapping[str, str], labels: Sequence[str]) -> set[str]:
+    """Those of `labels` to draw as an outline, as their pale tint looks like an earlier one's."""
+    hues = [rgb_to_hsv(*bytes.fromhex(colours[label][1:]))[0] for label in labels]
+    return {
+        label
+        for place, label in enumerate(labels)
+        if any(abs((hues[place] - hue + 0.5) % 1 - 0.5) < CLOSE_HUES for hue in hues[:place])
+    }

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE, Entry, fetch
-from textgraph_core.data.samples import ENGLISH
+from textgraph_core.data.samples import FIRST
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import DEFAULT_MODEL, entry_of
 from textgraph_core.runs.records import Request
@@ -27,7 +27,7 @@ def has_run(selection: Selection, model: str = DEFAULT_MODEL, need: str = "a tra
             f"train_{model}_{selection.dataset_id}",
             type="primary",
         )
-    st.button("Use the sample instead", on_click=state.open_dataset, args=(ENGLISH,))
+    st.button("Use the sample instead", on_click=state.open_dataset, args=(FIRST,))
     return False
 
 

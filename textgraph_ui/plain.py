@@ -59,10 +59,10 @@ def chip(label: str, colours: Mapping[str, str]) -> Markup:
 
 
 def tinted(word: str, colour: str, strength: float) -> Markup:
-    opacity = round(150 * min(strength, 1))
-    return html(
-        '<span class="tg-word" style="background:{}{:02x}">{}</span>', colour, opacity, word
-    )
+    """With a negative `strength` the colour is an outline, as in the graph."""
+    paint, most = ("background:", 150) if strength >= 0 else ("box-shadow:inset 0 0 0 2px ", 255)
+    opacity = round(most * min(abs(strength), 1))
+    return html('<span class="tg-word" style="{}{}{:02x}">{}</span>', paint, colour, opacity, word)
 
 
 def bars(

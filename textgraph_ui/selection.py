@@ -9,7 +9,7 @@ import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.samples import ENGLISH, NAMES, sample_for
+from textgraph_core.data.samples import FIRST, SAMPLES, Sample, language_of, sample_id
 from textgraph_core.errors import MissingError
 from textgraph_core.models import BASELINE, DEFAULT_MODEL
 from textgraph_core.runs.records import RunInfo
@@ -39,6 +39,10 @@ class Selection:
         return store.dataset(self.dataset_id)
 
     @property
+    def sample(self) -> Sample | None:
+        return SAMPLES.get(self.dataset_id)
+
+    @property
     def run(self) -> Run:
         assert self.run_id
         return store.run(self.run_id)
@@ -53,18 +57,24 @@ class Selection:
         return [run for model, run in newest.items() if model != self.run.info.model]
 
 
-def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: True) -> Selection:
-    """Draw the pickers. A page that the shared run does not suit shows another, for itself."""
+def pick(
+    with_run: bool = True,
+    suits: Callable[[RunInfo], bool] = lambda _: True,
+    prefers: str | None = None,
+) -> Selection:
+    """Draw the pickers. A page that the shared run does not suit shows another, for itself.
+
+    So does one that `prefers` a model with a shipped run, until the user picks a run.
+    """
     workspace = Workspace()
     stored, all_runs = {info.id: info for info in workspace.datasets()}, workspace.runs()
     home = partial(workspace.home_of, datasets=list(stored.values()))
 
-    names = {
-        info.id: info.name for info in sorted(stored.values(), key=lambda info: info.id != ENGLISH)
-    }
+    own = {key: info.name for key, info in stored.items() if key not in SAMPLES}
+    names = own | {key: stored[key].name for key in SAMPLES if key in stored}
     names |= {home(run): run.dataset.name for run in all_runs if home(run) not in stored}
     wanted = next((run for run in all_runs if run.id == state.get("run")), None)
-    dataset_id = state.get("dataset") or (home(wanted) if wanted else ENGLISH)
+    dataset_id = state.get("dataset") or (home(wanted) if wanted else FIRST)
     digest = stored[dataset_id].hash if dataset_id in stored else None
 
     def belongs(run: RunInfo) -> bool:
@@ -73,6 +83,7 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
     runs = [run for run in all_runs if belongs(run) and (not run.sweep or run is wanted)]
     suitable = [run for run in runs if suits(run)]
     shown = wanted if wanted in suitable else _stand_in(suitable, dataset_id)
+    preferred = next((run for run in suitable if run.id == f"{dataset_id}-{prefers}"), None)
     missing = None
     if dataset_id not in names:
         missing = f"The dataset {dataset_id!r}"
@@ -81,6 +92,16 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
     state.put(
         dataset=dataset_id, run=state.get("run") or (shown.id if shown and with_run else None)
     )
+    if (
+        preferred
+        and state.get("run") == f"{dataset_id}-{DEFAULT_MODEL}"
+        and not state.get("chosen")
+    ):
+        shown = preferred
+
+    def choose(run_id: str) -> None:
+        state.open_run(run_id)
+        state.put(chosen=1 if prefers else None)
 
     absent = {
         name: " (not fetched)" if name in CATALOGUE else " (no documents)"
@@ -104,7 +125,7 @@ def pick(with_run: bool = True, suits: Callable[[RunInfo], bool] = lambda _: Tru
             "Run",
             {run.id: run_caption(run) for run in suitable},
             shown.id if shown else None,
-            state.open_run,
+            choose,
             290,
         )
     return Selection(
@@ -132,14 +153,15 @@ def _stand_in(runs: list[RunInfo], dataset_id: str) -> RunInfo | None:
 
 
 def follow_language(selection: Selection, text: str) -> None:
-    """Change to the other sample if most of `text` is in its script: this one could only guess."""
-    suited = sample_for(text)
-    if suited and selection.dataset_id in NAMES and suited != selection.dataset_id:
-        twin = (selection.run_id or "").replace(selection.dataset_id, suited)
-        state.open_dataset(suited, twin if twin.startswith(suited) else None)
+    """Change to the sample in the language of most of `text`: this one could only guess."""
+    sample, language = selection.sample, language_of(text)
+    if sample and language and language != sample.language:
+        suited, run_id = sample_id(sample.kind, language), state.get("run")
+        twin = run_id.replace(selection.dataset_id, suited)
+        state.open_dataset(suited, twin if twin != run_id else None)
         actions.tell(
-            f"Switched to {NAMES[suited]}, since most of this text is in its script. The dataset "
-            "picker switches back."
+            f"Switched to {SAMPLES[suited].name}, since most of this text is in its script. The "
+            "dataset picker switches back."
         )
 
 

@@ -12,8 +12,11 @@ from textgraph_core.errors import TextGraphError
 
 SHARED = ("dataset", "run", "doc", "present")
 # What belongs to the open document, and is dropped with it.
-OF_DOCUMENT = ("doc", "text", "edited", "word", "edge", "removed", "cut", "shown")
-OF_RUN = ("reach", "given", "predicted", "node", "pair")
+OF_DOCUMENT = ("doc", "text", "edited", "word", "edge", "removed", "cut", "no_edges", "shown")
+OF_RUN = (
+    "graph", "reach", "window_reach", "knn_reach", "rounds", "directed", "round", "given",
+    "predicted", "node", "pair", "chosen", "guess",
+)  # fmt: skip
 OF_DATASET = (
     "labels", "lookup", "picked", "link", "finding", "label", "of_label", "find", "search",
     "sweep", "tested", "first", "second", "job",
@@ -24,7 +27,6 @@ _TYPED = {
     "text": _OF_TEXT,
     "edited": _OF_TEXT,
     "lookup": ("link",),
-    "sentence": (),
     "find": (),
     "search": (),
 }
@@ -42,6 +44,10 @@ def get(name: str, default: str = "") -> str:
 def get_number(name: str) -> int | None:
     value = get(name)
     return int(value) if value.isascii() and value.isdigit() and len(value) < 10 else None
+
+
+def get_flag(name: str, usual: bool = False) -> bool:
+    return get(name, str(int(usual))) != "0"
 
 
 def get_choice(name: str, choices: Sequence[str]) -> str:

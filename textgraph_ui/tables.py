@@ -10,15 +10,17 @@ from textgraph_core.figures import counted
 from textgraph_ui import plain, state
 
 MAX_ROWS = 1000
-ROW_PIXELS, LABEL_PIXELS = 33, 140
+ROW_PIXELS, LABEL_PIXELS = 33, 90
+# A row is as high as its text needs on a projector. Streamlit wraps from three lines on.
+LINE_PIXELS, LINE_CHARACTERS, LINES = 21, 52, (3, 5)
 
 
 def share_column(label: str) -> Any:
     return st.column_config.NumberColumn(label, format="%.1f%%", width="small")
 
 
-def fitted(table: pd.DataFrame, most: int) -> int | Literal["content"]:
-    return "content" if ROW_PIXELS * (len(table) + 1) <= most else most
+def fitted(table: pd.DataFrame, most: int, row: int | None = None) -> int | Literal["content"]:
+    return "content" if ROW_PIXELS + (row or ROW_PIXELS) * len(table) <= most else most
 
 
 def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any) -> Any:
@@ -33,7 +35,7 @@ def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any)
         on_select="rerun",
         selection_mode="single-cell",
         hide_index=True,
-        height=fitted(table, height),
+        height=fitted(table, height, layout.get("row_height")),
         **layout,
     )
     if not event.selection.cells:
@@ -54,15 +56,22 @@ def documents(
     `opens` is what else a click selects on the Document graph page.
     """
     shown = table.head(MAX_ROWS)[[*columns, "text"]]
-    shown = shown.assign(text=shown.text.map(plain.shortened))
-    # A column of long label names must leave room for the text.
-    narrowed = {
-        name: st.column_config.TextColumn(title, width=LABEL_PIXELS)
+    shown = shown.assign(text=shown.text.map(_within_a_row))
+    lines = -(-max(map(_columns_of, shown.text), default=0) // LINE_CHARACTERS)
+    # Only unpinned columns grow, so the text gets all the room that the others leave.
+    config = {
+        name: st.column_config.TextColumn(title, width=LABEL_PIXELS, pinned=True)
+        if isinstance(title, str)
+        else {**title, "width": title.get("width") or 62, "pinned": True}
         for name, title in columns.items()
-        if isinstance(title, str) and shown[name].str.len().max() > LABEL_PIXELS / 8
     }
-    config = {**columns, **narrowed, "text": st.column_config.TextColumn("Text", width=1200)}
-    row = clicked_row(shown, key, column_config=config, height=height)
+    row = clicked_row(
+        shown,
+        key,
+        column_config={**config, "text": st.column_config.TextColumn("Text", width=200)},
+        height=height,
+        row_height=max(lines, LINES[0]) * LINE_PIXELS + 8 if lines > 1 else None,
+    )
     count = counted(len(table), "document")
     plain.caption(
         f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one "
@@ -101,3 +110,17 @@ def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:
         if words.strip()
         else table
     )
+
+
+def _columns_of(text: str) -> int:
+    """About how many Latin letters wide it is. A Chinese character takes three bytes, and two."""
+    return (len(text) + len(text.encode())) // 2
+
+
+def _within_a_row(text: str) -> str:
+    room = LINES[1] * LINE_CHARACTERS - 20
+    start = " ".join(text[: 2 * room].split())
+    if len(text) <= 2 * room and _columns_of(start) <= room + 20:
+        return start
+    kept = room * len(start) // max(_columns_of(start), room)
+    return f"{start[:kept]}… (+{len(text) - kept:,} characters)"

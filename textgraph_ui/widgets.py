@@ -24,9 +24,9 @@ def bound(name: str, value: Any) -> dict[str, Any]:
     return controlled(f"{name}_widget", value, lambda new: state.put(**{name: new}))
 
 
-def switch(name: str, views: Mapping[str, str]) -> str:
+def switch(name: str, views: Mapping[str, str], usual: str | None = None) -> str:
     """A row of buttons for a page's views. `views` maps names in the URL to our own captions."""
-    chosen = state.get_choice(name, list(views))
+    chosen = state.get_choice(name, [usual, *views] if usual else list(views))
     st.segmented_control(
         "View",
         list(views),
@@ -36,6 +36,16 @@ def switch(name: str, views: Mapping[str, str]) -> str:
         **bound(name, chosen),
     )
     return chosen
+
+
+def toggle(label: str, name: str, usual: bool = False, **layout: Any) -> bool:
+    is_on = state.get_flag(name, usual)
+
+    def changed(on: bool) -> None:
+        state.put(**{name: None if on == usual else int(on)})
+
+    st.toggle(label, **controlled(f"{name}_widget", is_on, changed), **layout)
+    return is_on
 
 
 def flip(name: str, when_off: str, when_on: str) -> bool:
@@ -71,6 +81,12 @@ def number(label: str, value: T | None, step: T, **layout: Any) -> T | None:
 
 def row(**layout: Any) -> Any:
     return st.container(horizontal=True, **{"vertical_alignment": "center", **layout})
+
+
+def stage_and_panel() -> tuple[Any, Any]:
+    """A picture, and beside it a panel that keeps its width on a narrow screen."""
+    with row(wrap=False, vertical_alignment="top"):
+        return st.container(), st.container(width=350 if state.presenting() else 330, key="panel")
 
 
 def download(label: str, content: Callable[[], bytes], file_name: str, **layout: Any) -> None:

@@ -5,7 +5,6 @@ from itertools import takewhile
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
 from textgraph_core.builders.graph import Graph
@@ -15,10 +14,18 @@ from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.aggregation import Messages
 from textgraph_core.models.ops.graph_batch import Pooled
-from textgraph_core.models.steps import AGGREGATION, INPUT, POOLING, UPDATE, Step, recording
+from textgraph_core.models.steps import (
+    AGGREGATION,
+    POOLING,
+    UPDATE,
+    Step,
+    first_named,
+    recording,
+    state_steps,
+)
 from textgraph_core.text.statistics import unit_rows
 
-MIN_WORDS, MAX_TOKENS = 3, 40
+MIN_WORDS, MAX_TOKENS = 2, 40
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class ForwardPass:
         batch = model.batch(documents, edits)
         with recording() as steps:
             logits = classifier.forward(batch, documents).logits[0]
-        first_round = _named(steps, AGGREGATION)
+        first_round = first_named(steps, AGGREGATION)
         return ForwardPass(
             steps,
             words=[documents.words[place] for place in batch.node_word],
@@ -64,7 +71,7 @@ class ForwardPass:
             given=batch.adjacency.given,
             weight=first_round.detail.weight.numpy(),
             sent=first_round.detail.sent().numpy(),
-            states=[state.numpy() for state in _states(steps)],
+            states=[step.value.numpy() for step in state_steps(steps)],
             received=first_round.value.numpy(),
             logits=logits.numpy(),
             probabilities=logits.softmax(dim=0).numpy(),
@@ -72,7 +79,7 @@ class ForwardPass:
 
     def step(self, name: str) -> Step:
         """The first of that name."""
-        return _named(self.steps, name)
+        return first_named(self.steps, name)
 
     @property
     def first_round(self) -> Messages:
@@ -131,25 +138,6 @@ def receptive_field(classifier: Classifier, text: str, node: int, rounds: int) -
     mask = torch.ones(len(batch.node_word), requires_grad=True)
     with recording() as steps:
         classifier.model(replace(batch, node_mask=mask))
-    state = _states(steps)[rounds][node]
+    state = state_steps(steps)[rounds].value[node]
     pull = torch.autograd.grad(state.square().sum(), mask)[0].abs()
     return (pull / pull.sum().clamp(min=1e-30)).numpy()
-
-
-def _named(steps: list[Step], name: str) -> Step:
-    for step in steps:
-        if step.name == name:
-            return step
-    raise TextGraphError(
-        f"A lesson needs the model to name its {name} step, and this one does not."
-    )
-
-
-def _states(steps: list[Step]) -> list[Tensor]:
-    states = [_named(steps, INPUT).value]
-    for step in steps:
-        if step.name == AGGREGATION:
-            states.append(step.value)
-        elif step.name == UPDATE:
-            states[-1] = step.value
-    return states

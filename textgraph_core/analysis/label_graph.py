@@ -17,6 +17,7 @@ from textgraph_core.text.vocabulary import UNKNOWN
 
 # Imagined documents in the log-odds, without which a word seen once would rank first.
 LOG_ODDS_SMOOTHING = 0.5
+PAIR_FADE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,11 @@ class LabelGraph:
         return self.model.scores.numpy() / self.classifier.temperature
 
     @cached_property
+    def even_shares(self) -> Floats:
+        """Each word's distribution, as it would be if all labels had equally many words."""
+        return label_distribution(self.counts / self.counts.sum(axis=0).clip(min=1))
+
+    @cached_property
     def _rankings(self) -> dict[str, Floats]:
         # Q cannot rank: every word that occurs under one label only ties at 1.
         inside = self.counts + LOG_ODDS_SMOOTHING
@@ -64,6 +70,27 @@ class LabelGraph:
         seen = np.flatnonzero(self.counts[:, column])
         best = seen[np.argsort(-self._rankings[by][seen, column], kind="stable")[:count]]
         return [self.classifier.vocabulary.words[place] for place in best]
+
+    def shared_words(self, labels: list[str], count: int) -> list[str]:
+        """Those that tie two of `labels` together. A pair's further words count for less.
+
+        A word counts by its documents under the lesser of its two labels, unless it is spread over
+        further labels too, as "the" is.
+        """
+        if len(labels) < 2:
+            return []
+        columns = [self.labels.index(label) for label in labels]
+        shares, counts = self.even_shares[:, columns], self.counts[:, columns]
+        two = np.argsort(-shares, axis=1, kind="stable")[:, :2]
+        first, second = np.take_along_axis(shares, two, axis=1).T
+        documents = np.take_along_axis(counts, two, axis=1).min(axis=1)
+        score = np.sqrt(second) * (first + second) ** 4 * np.log1p(documents)
+        words = pd.DataFrame(
+            {"score": score, "pair": two.min(axis=1) * len(labels) + two.max(axis=1)}
+        )
+        words = words[words.score > 0].sort_values("score", ascending=False, kind="stable")
+        fading = words.score * PAIR_FADE ** words.groupby("pair").cumcount()
+        return [self.classifier.vocabulary.words[place] for place in fading.nlargest(count).index]
 
     def knows(self, word: str) -> bool:
         return self.place(word) != UNKNOWN

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph_core.analysis.word_graph import WordGraph
+from textgraph_core.analysis.word_graph import WordGraph, untrained_graph
 from textgraph_core.arrays import Ints
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.settings import GraphSettings
@@ -32,10 +32,20 @@ class WordInternals:
     edges: dict[tuple[str, str], dict[str, float]]  # by (sender, receiver), then by name
 
 
-def graph_settings(classifier: Classifier) -> GraphSettings | None:
-    """None for a model that has no graph per document."""
+def reads(classifier: Classifier, edits: Edits) -> bool:
+    """Whether the model can take the kind of graph that `edits` ask for."""
     model = classifier.model
-    return model.settings if isinstance(model, GraphModel) else None
+    if not (edits.graph and isinstance(model, GraphModel)):
+        return not edits.graph
+    return model.settings.edges == "real" and model.settings_with(edits).graph == edits.graph
+
+
+def graph_settings(classifier: Classifier, edits: Edits = NO_EDITS) -> GraphSettings | None:
+    """Of the kind of graph that `edits` ask for, or else the model's own, if it has one."""
+    model = classifier.model
+    if not reads(classifier, edits):
+        return GraphSettings(graph=str(edits.graph))
+    return model.settings_with(Edits(graph=edits.graph)) if isinstance(model, GraphModel) else None
 
 
 def own_reach(settings: GraphSettings, text: str, edits: Edits = NO_EDITS) -> int:
@@ -45,8 +55,12 @@ def own_reach(settings: GraphSettings, text: str, edits: Edits = NO_EDITS) -> in
 
 
 def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> WordGraph:
-    """The graph that the model gets for `text`."""
+    """The graph that the model gets for `text`, or one that it cannot read if `edits` ask."""
     document, model = classifier.encode([text], edits), classifier.model
+    if not reads(classifier, edits):
+        settings = GraphSettings(graph=str(edits.graph)).with_reach(edits.reach)
+        graph = untrained_graph(text, settings, edits.removed, edits.cut)
+        return replace(graph, known=WordGraph.of(document, None).known)
     return WordGraph.of(
         document, model.graph_of(document, edits) if isinstance(model, GraphModel) else None
     )
@@ -55,7 +69,7 @@ def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> Wo
 def widest_graph(classifier: Classifier, text: str, edits: Edits, widest: int) -> WordGraph:
     """The graph at reach `widest`, whose edges' levels give it at every narrower reach too."""
     graph = word_graph(classifier, text, replace(edits, reach=widest))
-    settings = graph_settings(classifier)
+    settings = graph_settings(classifier, edits)
     if (
         settings
         and settings.edges == "real"

@@ -1,5 +1,6 @@
 """One document's graph by word, as the app draws it and as networkx holds it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ import numpy as np
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.graph import Edges, Graph, relation_names
 from textgraph_core.builders.settings import GraphSettings
-from textgraph_core.data.samples import ENGLISH, sample_for
+from textgraph_core.data.samples import language_of, sample_id
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import UNKNOWN, Documents, Vocabulary
@@ -63,19 +64,25 @@ class WordGraph:
         return graph
 
 
-def untrained_graph(text: str, settings: GraphSettings) -> WordGraph:
+def untrained_graph(
+    text: str,
+    settings: GraphSettings,
+    removed: Collection[str] = (),
+    cut: Collection[tuple[str, str]] = (),
+) -> WordGraph:
     """The graph of a text on its own, with IDF and word vectors from a shipped sample."""
-    corpus = Corpus.from_texts([text])
-    document = Vocabulary.fit(corpus, min_documents=1).encode(corpus)
+    whole = Corpus.from_texts([text])
+    corpus = whole.without(removed) if removed else whole
+    document = Vocabulary.fit(whole, min_documents=1).encode(corpus)
     if settings.applies("similarity"):
         document = _shipped_reader(corpus).encode(corpus)
         if not document.vectors.any():
             settings = replace(settings, similarity="context")
-    return WordGraph.of(document, build_graph(document, settings))
+    return WordGraph.of(document, build_graph(document, settings, cut))
 
 
 def _shipped_reader(corpus: Corpus) -> "Classifier":
     from textgraph_core.runs.workspace import Workspace
 
-    sample = sample_for(" ".join(corpus.words)) or ENGLISH
+    sample = sample_id("news", language_of(" ".join(corpus.words)) or "en")
     return Workspace().run(f"{sample}-{DEFAULT_MODEL}").predictor.lead

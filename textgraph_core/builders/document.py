@@ -27,7 +27,7 @@ def build_graph(
         edges = _shuffled(edges, nodes, documents)
     if cut:
         edges = _without_pairs(edges, nodes, documents, cut)
-    return Graph(nodes, edges, directed, builder.relations)
+    return Graph(nodes, edges, directed, builder.relations, builder.weights_are_similarities)
 
 
 def _hub_edges(documents: Documents, hubs: int) -> Edges:

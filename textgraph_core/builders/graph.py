@@ -129,6 +129,7 @@ class Graph:
     edges: Edges
     directed: bool
     relations: tuple[str, ...]
+    weights_are_similarities: bool
 
 
 def relation_names(edges: Edges, relations: tuple[str, ...]) -> list[str]:

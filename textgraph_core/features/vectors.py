@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from safetensors import numpy as numpy_tensors
 from scipy import sparse
 
 from textgraph_core.arrays import Floats, Ints, offsets_of
 from textgraph_core.text.tokens import meaningful_parts
+
+VECTOR_FILES = ENTRIES, TABLE = ("vectors.parquet", "vectors.safetensors")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,19 @@ class WordVectors:
         scales = (np.abs(table).max(axis=1, initial=1e-12) / 127).astype(np.float32)
         rounded = np.ascontiguousarray(np.rint(table / scales[:, None]), dtype=np.int8)
         return WordVectors(source, entries, rounded, scales, pieces)
+
+    @staticmethod
+    def load(folder: Path, source: str, *, pieces: bool) -> "WordVectors":
+        entries = pd.read_parquet(folder / ENTRIES)
+        # Read, not mapped: Windows cannot delete a run while one of its files is mapped.
+        table = numpy_tensors.load((folder / TABLE).read_bytes())["table"]
+        scales = entries["scale"].to_numpy()
+        return WordVectors(source, entries.entry.tolist(), table, scales, pieces)
+
+    def save(self, folder: Path) -> None:
+        entries = pd.DataFrame({"entry": self.entries, "scale": self.scales})
+        entries.to_parquet(folder / ENTRIES, compression="zstd")
+        (folder / TABLE).write_bytes(numpy_tensors.save({"table": self.table}))
 
     @property
     def width(self) -> int:

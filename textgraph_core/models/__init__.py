@@ -101,6 +101,12 @@ MODELS = {
         summary="Each word passes its state to its most similar words, louder if it stands out.",
         source_kind="blog",
     ),
+    "gcn": Entry(
+        "GCN",
+        "gcn.GCN",
+        source="the lessons' one-layer model",
+        summary="Each word takes a weighted sum of itself and its neighbours, once.",
+    ),
     "textgcn": Entry(
         "TextGCN",
         "textgcn.TextGCN",
@@ -127,6 +133,7 @@ MODELS = {
     ),
 }
 DEFAULT_MODEL = "texting"
+LESSON_MODEL = "gcn"
 LABEL_GRAPH_MODEL = "pdgcn"
 BASELINE = "tfidf"
 

@@ -34,6 +34,8 @@ class Edits:
     removed: frozenset[str] = frozenset()  # words
     cut: frozenset[tuple[str, str]] = frozenset()  # edges, by the words at their ends
     reach: int | None = None  # another window or k
+    graph: str | None = None  # another kind of graph
+    no_edges: bool = False
 
 
 NO_EDITS = Edits()

@@ -59,8 +59,8 @@ class Predictor:
         return pd.DataFrame(torch.stack(votes).mean(dim=0).numpy(), rows, self.labels)
 
     def edits_for(self, member: "Classifier", edits: Edits) -> Edits:
-        """A new window or k is for the graph on screen: another member may not even have one."""
-        return edits if member is self.lead else replace(edits, reach=None)
+        """A new graph, window or k is for the one on screen: another member may not have any."""
+        return edits if member is self.lead else replace(edits, reach=None, graph=None)
 
     def predict(self, texts: Texts) -> list[str]:
         return [self.labels[best] for best in self.probabilities(texts).argmax(axis=1)]

@@ -1,6 +1,7 @@
 """What the models with one graph per document inherit: inputs, aggregation and batching."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -47,12 +48,20 @@ class GraphModel(Model[S, GraphBatch]):
         )
 
     def graph_of(self, documents: Documents, edits: Edits = NO_EDITS) -> Graph:
-        return build_graph(documents, self.settings.with_reach(edits.reach), edits.cut)
+        return build_graph(documents, self.settings_with(edits), edits.cut)
+
+    def settings_with(self, edits: Edits) -> S:
+        settings = self.settings
+        # A model that was trained on relations, or on no real edges, cannot read another graph.
+        if edits.graph and settings.edges == "real" and not settings.builder.relations:
+            # Without word vectors, only the text itself can say which words are alike.
+            similarity = settings.similarity if self.shape.vector_width else "context"
+            settings = replace(settings, graph=edits.graph, similarity=similarity)
+        settings = settings.with_reach(edits.reach)
+        return replace(settings, edges="none") if edits.no_edges else settings
 
     def links_of(self, documents: Documents, graph: Graph | None = None) -> Links:
-        similarities = self.settings.builder.weights_are_similarities
-        graph = graph or self.graph_of(documents)
-        return self.adjacency(Links.of(graph, documents.word_ids, similarities))
+        return self.adjacency(Links.of(graph or self.graph_of(documents), documents.word_ids))
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> GraphBatch:
         graph = self.graph_of(documents, edits)

@@ -7,11 +7,13 @@
 neither does anything.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from textgraph_core.errors import TextGraphError
 
 T = TypeVar("T")
 
@@ -36,6 +38,7 @@ class Step:
 class _Recording:
     done: list[Step] = field(default_factory=list)
     begun: list[Step] = field(default_factory=list)  # an operation may have steps of its own
+    instead: Mapping[int, Any] = field(default_factory=dict)
 
 
 # Each thread has its own, as the app's tabs share one model.
@@ -49,6 +52,7 @@ def step(name: str, formula: str) -> None:
 
 def keep(value: T) -> T:
     if current := _current.get():
+        value = current.instead.get(len(current.done), value)
         current.done.append(current.begun.pop())
         current.done[-1].value = value
     return value
@@ -61,11 +65,32 @@ def step_in_progress() -> Step | None:
 
 
 @contextmanager
-def recording() -> Iterator[list[Step]]:
-    """Yields a list that fills with the steps, in the order in which they end."""
-    current = _Recording()
+def recording(instead: Mapping[int, Any] | None = None) -> Iterator[list[Step]]:
+    """Yields a list that fills with the steps, in the order in which they end.
+
+    `instead` has values, by place in that list, for the model to go on with in place of its own.
+    """
+    current = _Recording(instead=instead or {})
     token = _current.set(current)
     try:
         yield current.done
     finally:
         _current.reset(token)
+
+
+def first_named(steps: list[Step], name: str) -> Step:
+    for one in steps:
+        if one.name == name:
+            return one
+    raise TextGraphError(f"This view needs the model to name its {name} step, and it does not.")
+
+
+def state_steps(steps: list[Step]) -> list[Step]:
+    """Those that give the nodes' states: before the first round, and after each."""
+    states = [first_named(steps, INPUT)]
+    for one in steps:
+        if one.name == AGGREGATION:
+            states.append(one)
+        elif one.name == UPDATE:
+            states[-1] = one
+    return states

@@ -9,7 +9,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.formats.archives import zip_files
 from textgraph_core.errors import TextGraphError
 from textgraph_core.runs.records import new_id
-from textgraph_core.runs.run import EXAMPLES, Run, read_info
+from textgraph_core.runs.run import EXAMPLES, Run, files_of, read_info
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import scratch_in
 
@@ -18,19 +18,17 @@ _ALLOWED = re.compile(r"(run(/member-\d\d)?|dataset)/[a-z]+\.(json|parquet|safet
 
 
 def export_run(workspace: Workspace, run_id: str, *, with_documents: bool = False) -> bytes:
-    folders = {"run": workspace.find("run", run_id)}
+    folder = workspace.find("run", run_id)
+    files = {f"run/{name}": path for name, path in files_of(folder).items()}
     if with_documents:
-        folders["dataset"] = workspace.find(
-            "dataset", workspace.home_of(read_info(folders["run"]), workspace.datasets())
-        )
+        home = workspace.find("dataset", workspace.home_of(read_info(folder), workspace.datasets()))
+        files |= {f"dataset/{path.name}": path for path in sorted(home.iterdir())}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr("README.txt", "A TextGraph Lab run. Import this file on the Train page.\n")
-        for name, folder in folders.items():
-            for path in sorted(folder.rglob("*")):
-                inner = f"{name}/{path.relative_to(folder).as_posix()}"
-                if _ALLOWED.fullmatch(inner) and (with_documents or path.name != EXAMPLES):
-                    archive.write(path, inner)
+        for name, path in files.items():
+            if _ALLOWED.fullmatch(name) and (with_documents or path.name != EXAMPLES):
+                archive.write(path, name)
     return buffer.getvalue()
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from textgraph_core.errors import DamagedError, TextGraphError
+from textgraph_core.features.vectors import VECTOR_FILES
 from textgraph_core.models import entry_of
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.models.ensemble import Ensemble
+from textgraph_core.paths import SHARED_VECTORS
 from textgraph_core.runs.records import FORMAT, RunInfo
 from textgraph_core.runs.weights import load_classifier, save_classifier
 from textgraph_core.storage import read_record, replacing, visible_folders, write_record
@@ -51,7 +53,7 @@ class Run:
     @staticmethod
     def load(folder: Path) -> "Run":
         info = read_info(folder)
-        present = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+        present = files_of(folder)
         for name, checksum in info.checksums.items():
             if name not in present or zlib.crc32(present[name].read_bytes()) != checksum:
                 raise DamagedError("run", folder.name, f"{name} is missing or has changed")
@@ -66,6 +68,14 @@ class Run:
             return Run(info, predictor, read_probabilities(folder), examples)
         except (ValueError, LookupError, OSError, AssertionError) as error:
             raise DamagedError("run", folder.name, "its files do not fit together") from error
+
+
+def files_of(folder: Path) -> dict[str, Path]:
+    """A run's files, by their names in its folder. The shipped runs share their word vectors."""
+    own = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
+    listed = {name: name.rpartition("/")[2] for name in read_info(folder).checksums}
+    shared = {name: SHARED_VECTORS / file for name, file in listed.items() if file in VECTOR_FILES}
+    return shared | own
 
 
 def read_info(folder: Path) -> RunInfo:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import torch
-from safetensors import numpy as numpy_tensors
 from safetensors import torch as torch_tensors
 from torch import Tensor
 
-from textgraph_core.features.vectors import WordVectors
+from textgraph_core.features.vector_sources import minilm_vectors
+from textgraph_core.features.vectors import TABLE, WordVectors
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import Shape
 from textgraph_core.models.classifier import Classifier
@@ -60,9 +60,7 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
     if classifier.fold_logits is not None:
         classifier.fold_logits.rename(columns=str).to_parquet(folder / FOLDS, index=True)
     if vectors:
-        entries = pd.DataFrame({"entry": vectors.entries, "scale": vectors.scales})
-        entries.to_parquet(folder / "vectors.parquet", compression="zstd")
-        (folder / "vectors.safetensors").write_bytes(numpy_tensors.save({"table": vectors.table}))
+        vectors.save(folder)
 
 
 def load_classifier(folder: Path) -> Classifier:
@@ -72,14 +70,10 @@ def load_classifier(folder: Path) -> Classifier:
         words.word.tolist(), words.documents.to_numpy(), info.training_documents
     )
     vectors = None
-    if info.vector_source:
-        entries = pd.read_parquet(folder / "vectors.parquet")
-        # Read, not mapped: Windows cannot delete a run while one of its files is mapped.
-        table = numpy_tensors.load((folder / "vectors.safetensors").read_bytes())["table"]
-        scales = entries["scale"].to_numpy()
-        vectors = WordVectors(
-            info.vector_source, entries.entry.tolist(), table, scales, info.vector_pieces
-        )
+    if info.vector_source == "minilm" and not (folder / TABLE).exists():
+        vectors = minilm_vectors()  # a shipped run has no copy of its own
+    elif info.vector_source:
+        vectors = WordVectors.load(folder, info.vector_source, pieces=info.vector_pieces)
     settings = info.settings
     tensors = torch_tensors.load((folder / "weights.safetensors").read_bytes())
     if info.format < FORMAT:

@@ -57,7 +57,7 @@ def set_up(
         vectors = corpus_vectors(train_corpus) if like.vectors.source == "corpus" else like.vectors
     elif settings.vector_source:
         monitor.stage("Preparing word vectors")
-        vectors = choose_vectors(settings.vector_source, train_corpus, vocabulary, monitor.note)
+        vectors = choose_vectors(settings.vector_source, train_corpus, vocabulary)
 
     if isinstance(settings, GraphSettings) and settings.edges != "none" and not like:
         for progress in settings.builder.prepare(corpus):

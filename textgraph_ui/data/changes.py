@@ -10,7 +10,7 @@ from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.dataset_file import dataset_file
 from textgraph_core.data.records import DatasetInfo
-from textgraph_core.data.samples import ENGLISH
+from textgraph_core.data.samples import FIRST
 from textgraph_core.data.versions import exclude_labels, merge_labels, revise
 from textgraph_core.figures import counted, listed
 from textgraph_core.runs.workspace import Workspace
@@ -97,7 +97,7 @@ def _consequences(dataset: Dataset, jobs: list[Job]) -> list[str]:
 
 
 def _delete(info: DatasetInfo, jobs: list[Job]) -> Done:
-    leave = partial(state.open_dataset, ENGLISH)
+    leave = partial(state.open_dataset, FIRST)
     for job in reversed(jobs):
         store.queue().stop(job.id)
     if not Workspace().delete("dataset", info.id):

@@ -9,7 +9,8 @@ from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, state, store, tables
 from textgraph_ui.document.picker import OpenDocument
 from textgraph_ui.document.why import deciding_words, verdict
-from textgraph_ui.graph.document_scene import Tints, text_pieces
+from textgraph_ui.graph.passage import text_pieces
+from textgraph_ui.graph.tints import Tints
 from textgraph_ui.scores import if_uncalibrated
 
 SHOWN_TOKENS = 150

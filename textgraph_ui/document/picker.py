@@ -7,24 +7,26 @@ import numpy as np
 import streamlit as st
 
 from textgraph_core.analysis.attribution import Explanation, explain, pair_of
-from textgraph_core.analysis.model_view import graph_settings, own_reach
-from textgraph_core.builders.settings import MAX_REACH
+from textgraph_core.analysis.edge_worth import has_edges
+from textgraph_core.analysis.model_view import reads
 from textgraph_core.data import limits
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.samples import ENGLISH, SENTENCES
+from textgraph_core.data.samples import NEWS, SAMPLES, sentence_for
 from textgraph_core.errors import MissingError
-from textgraph_core.models.base import Edits
+from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.runs.run import Run
 from textgraph_ui import actions, plain, state, store, tables, widgets
+from textgraph_ui.document import graph_choice
 from textgraph_ui.selection import Selection, follow_language
 
-_UNDONE = ("edited", "removed", "cut")
+_UNDONE = ("edited", "removed", "cut", "no_edges")
 FIRST_DOCUMENT_CHARACTERS = 190
 
 
 @dataclass(frozen=True)
 class OpenDocument:
     selection: Selection
+    run: Run  # the selected one, or on a puzzle its variant for the graph on screen
     text: str
     original: str  # the text before the user edited it
     row: int | None  # in the dataset
@@ -33,17 +35,17 @@ class OpenDocument:
     edits: Edits
 
     @property
-    def run(self) -> Run:
-        return self.selection.run
+    def is_example(self) -> bool:
+        return self.row is None and not state.get("text")
 
     @property
     def is_edited(self) -> bool:
-        return self.text != self.original or bool(self.edits.removed or self.edits.cut)
+        return self.text != self.original or replace(self.edits, reach=None, graph=None) != NO_EDITS
 
     def explanation(self, run: Run | None = None) -> Explanation:
-        """Under the selected run, or another one at its own window or k."""
-        is_selected = run is None or run.info.id == self.selection.run_id
-        edits = self.edits if is_selected else replace(self.edits, reach=None)
+        """Under the selected run, or another one on its own graph."""
+        is_selected = run is None or run.info.id == self.run.info.id
+        edits = self.edits if is_selected else replace(self.edits, reach=None, graph=None)
         return explained(run or self.run, self.text, edits, self.label)
 
     @property
@@ -85,15 +87,13 @@ def controls(selection: Selection) -> None:
             _browse(selection.dataset)
 
 
-def open_document(selection: Selection) -> OpenDocument:
+def open_document(selection: Selection, variant: Run | None = None) -> OpenDocument:
     row, typed, edited = state.get_number("doc"), state.get("text"), state.get("edited")
     limits.check(len(edited or typed), limits.DOCUMENT_CHARACTERS, "The text", "characters")
-    original, label, split = (
-        typed or SENTENCES.get(selection.dataset_id, SENTENCES[ENGLISH]),
-        None,
-        None,
-    )
-    if row is None and not typed and selection.has_documents:
+    original = typed or sentence_for(selection.dataset_id) or SAMPLES[NEWS].sentence
+    label = split = None
+    opens_on_example = selection.sample and selection.sample.kind == "reviews"
+    if row is None and not typed and selection.has_documents and not opens_on_example:
         row = _first_document(selection.dataset)
         state.put(doc=row)
     if row is not None:
@@ -106,9 +106,9 @@ def open_document(selection: Selection) -> OpenDocument:
             ["text", "label", "split"]
         ].tolist()
     text = edited or typed or original
-    return OpenDocument(
-        selection, text, original, row, label or None, split, _edits(selection.run, text)
-    )
+    run = variant or selection.run
+    edits = _edits(selection, run, text)
+    return OpenDocument(selection, run, text, original, row, label or None, split, edits)
 
 
 def change(**values: object) -> None:
@@ -136,16 +136,15 @@ def parse_edge(written: str) -> tuple[str, str] | None:
     return pair_of(one, other) if one and other else None
 
 
-def _edits(run: Run, text: str) -> Edits:
-    edits = Edits(
+def _edits(selection: Selection, run: Run, text: str) -> Edits:
+    by_hand = Edits(
         removed=frozenset(filter(None, state.get("removed").split(","))),
         cut=frozenset(filter(None, map(parse_edge, state.get("cut").split(",")))),
+        no_edges=state.get_flag("no_edges") and has_edges(run.predictor),
     )
-    reach, settings = state.get_number("reach"), graph_settings(run.predictor.lead)
-    if reach is None or settings is None or settings.reach is None:
-        return edits
-    reach = min(max(reach, settings.reach.lowest), MAX_REACH)
-    return edits if reach == own_reach(settings, text, edits) else replace(edits, reach=reach)
+    choice = graph_choice.explained(selection.run.predictor.lead)
+    edits = choice.edits(run.predictor.lead, text, by_hand)
+    return edits if reads(run.predictor.lead, edits) else by_hand
 
 
 @store.cached(8)

@@ -18,8 +18,10 @@ from textgraph_core.runs.records import Request
 from textgraph_core.runs.reproduce import starts_from_paper
 from textgraph_core.runs.run import Run
 from textgraph_ui import actions, empty_states, plain, store, widgets
-from textgraph_ui.document import inspector, label, picker
+from textgraph_ui.document import edge_worth, inspector, label, picker
+from textgraph_ui.document.graph_choice import KINDS
 from textgraph_ui.document.picker import OpenDocument, explained
+from textgraph_ui.document.puzzle import Puzzle
 from textgraph_ui.graph import export
 from textgraph_ui.graph.scene import Scene
 from textgraph_ui.queueing import retrain
@@ -28,13 +30,19 @@ from textgraph_ui.scores import if_uncalibrated
 DECIDING, LIKELIEST = 3, 3
 
 
-def panel(opened: OpenDocument, scene: Scene | None) -> None:
+def panel(opened: OpenDocument, scene: Scene | None, puzzle: Puzzle | None) -> None:
     with st.container(border=True):
         st.html(_origin(opened) + _predictions(opened) + if_uncalibrated(opened.run))
-        _retrain_button(opened)
-    if not (scene and inspector.show(opened, scene)):
+        if not puzzle:
+            _retrain_button(opened)
+    is_inspecting = scene and inspector.show(opened, scene)
+    if not is_inspecting:
         with st.container(border=True):
-            st.html(_reasons(opened))
+            edge_worth.show(opened, offer_cut=not puzzle)
+            if not puzzle:
+                st.html(_reasons(opened))
+    if puzzle:
+        puzzle.curve()
     with widgets.row(gap="xsmall"):
         if st.button("Edit"):
             _text_editor(opened)
@@ -64,7 +72,10 @@ def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
 
 def _origin(opened: OpenDocument) -> Markup:
     if opened.row is None:
-        return plain.small("Typed text" + " (edited)" * opened.is_edited)
+        name = "An example" if opened.is_example else "Typed text"
+        sample = opened.selection.sample
+        note = "; trained on generated texts" * bool(sample and sample.is_generated)
+        return plain.small(name + " (edited)" * opened.is_edited + note)
     split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
     name = f"{str(split).capitalize()} document {opened.row}"
     name += " (edited)" * opened.is_edited
@@ -78,12 +89,14 @@ def _origin(opened: OpenDocument) -> Markup:
 
 def _predictions(opened: OpenDocument) -> Markup:
     now, colours = opened.explanation(), opened.colours
-    if not opened.is_edited and opened.edits.reach is None:
+    if opened.text == opened.original and opened.edits == NO_EDITS:
         return verdict(now, colours, opened.label) + _likeliest(now, colours)
     before = explained(opened.run, opened.original, NO_EDITS, opened.label)
     settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
     names = ["Now", "Before"]
-    if settings and settings.reach and reach is not None and not opened.is_edited:
+    if opened.edits.graph and not opened.is_edited:
+        names = [KINDS[opened.edits.graph], "as trained"]
+    elif settings and settings.reach and reach is not None and not opened.is_edited:
         trained = own_reach(settings, opened.text)
         names = [f"{settings.reach.setting} {reach}", f"trained, {trained}"]
     labels = dict.fromkeys(
@@ -160,10 +173,12 @@ def _checked(run: Run, text: str, edits: Edits, given: str | None) -> Check | No
 
 
 def _retrain_button(opened: OpenDocument) -> None:
-    lead, reach = opened.run.predictor.lead, opened.edits.reach
-    settings = graph_settings(lead)
-    if not (settings and settings.reach and reach is not None and opened.selection.has_documents):
+    lead, edits = opened.run.predictor.lead, opened.edits
+    settings = graph_settings(lead, edits)
+    is_another_graph = edits.graph or edits.reach is not None
+    if not (settings and settings.reach and is_another_graph and opened.selection.has_documents):
         return
+    reach = edits.reach or own_reach(settings, opened.text, edits)
     title = "" if lead is opened.run.predictor else f" {entry_of(lead.name).title}"
     paper = starts_from_paper(opened.run.info)
     changed = settings.changed(paper=paper) | {settings.reach.setting: reach}
@@ -171,7 +186,7 @@ def _retrain_button(opened: OpenDocument) -> None:
     actions.button(
         f"Retrain{title} at {settings.reach.setting} {reach}",
         partial(retrain, opened.run, opened.selection.dataset, Changes(), request),
-        f"retrain_{opened.run.info.id}_{reach}",
+        f"retrain_{opened.run.info.id}_{settings.graph}_{reach}",
         type="primary",
         width="stretch",
     )

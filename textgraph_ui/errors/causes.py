@@ -9,12 +9,13 @@ from textgraph_core.analysis.error_signs import SIGNS, error_signs
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
 from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui.colours import PALETTE
 from textgraph_ui.errors import remedies
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
 
 ALL, NONE = "All errors", "No sign"
-LEGEND_LABELS = 12
+SHAPES = ("circle", "square", "diamond", "triangle-up", "star", "hexagon", "triangle-down")
 
 
 def causes_view(selection: Selection) -> None:
@@ -58,7 +59,7 @@ def causes_view(selection: Selection) -> None:
             tables.containing(named[groups[sign]], words),
             "causes",
             470,
-            signs=st.column_config.ListColumn("Signs", width="medium"),
+            signs=st.column_config.ListColumn("Signs", width=190),
         )
 
 
@@ -66,6 +67,8 @@ def map_view(selection: Selection) -> None:
     if not empty_states.has_documents(selection):
         return
     points, colours = _map(selection.run, selection.dataset), selection.colours
+    # Once the colours are used up, they come round again with another shape.
+    turns = {label: place // len(PALETTE) for place, label in enumerate(selection.run.info.labels)}
     traces = [
         go.Scatter(
             x=group.x,
@@ -82,16 +85,18 @@ def map_view(selection: Selection) -> None:
             marker={
                 "color": colours[str(label)],
                 "opacity": 0.85,
-                "symbol": ["x" if wrong else "circle" for wrong in group.wrong],
+                "symbol": [
+                    "x" if wrong else SHAPES[turns.get(str(label), 0) % len(SHAPES)]
+                    for wrong in group.wrong
+                ],
                 "size": [12 if wrong else 8 for wrong in group.wrong],
             },
         )
         for label, group in points.sort_values("wrong", kind="stable").groupby("label")
     ]
     hidden = {"visible": False}
-    figure = go.Figure(
-        traces, {"xaxis": hidden, "yaxis": hidden, "showlegend": len(traces) <= LEGEND_LABELS}
-    )
+    legend = {"orientation": "v", "y": 1, "yanchor": "top", "itemsizing": "constant"}
+    figure = go.Figure(traces, {"xaxis": hidden, "yaxis": hidden, "legend": legend})
     point = charts.show(figure, 520, "map", clickable=True)
     everything = len(predictions_of(selection.run, selection.dataset))
     which = f"{len(points):,} held-out documents"

@@ -40,7 +40,7 @@ def headline(selection: Selection) -> None:
 def matrix_view(selection: Selection) -> None:
     matrix = confusion_matrix(scores_of(selection.run.info).confusion)
     cell = (state.get("given"), state.get("predicted"))
-    left, right = st.columns(2)
+    left, right = st.columns([1, 1.3])
     with left:
         shown = _most_confused(matrix)
         point = charts.show(

@@ -17,7 +17,7 @@ export default function (component) {
   return () => loading.then((main) => main.unmount(component));
 }
 """
-EVENTS = ("slide", "node", "edge", "view", "words")
+EVENTS = ("slide", "node", "edge", "view", "words", "round")
 
 
 def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], None]) -> None:

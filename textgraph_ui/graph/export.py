@@ -55,8 +55,8 @@ def interactive_html(scene: Scene) -> bytes:
     for node in scene.nodes:
         if node.level <= level and not node.removed:
             fill = {
-                "background": _over_white(node.colour, 0.6 * node.strength),
-                "border": "#999999",
+                "background": _over_white(node.colour, 0.6 * max(node.strength, 0)),
+                "border": node.colour if node.strength < -0.1 else "#999999",
             }
             network.add_node(
                 node.id, node.label, "box", fill, title=node.title, x=900 * node.x, y=500 * node.y
@@ -68,7 +68,7 @@ def interactive_html(scene: Scene) -> bytes:
             "from": edge.a,
             "to": edge.b,
             "color": edge.colour or "#bbbbbb",
-            "width": 1 + 3 * edge.strength,
+            "width": 1 + 3 * abs(edge.strength),
             "arrows": "to" if scene.directed else "",
             "label": edge.relation,
         }

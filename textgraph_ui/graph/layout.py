@@ -44,6 +44,17 @@ def arrange(nodes: Sequence[Node], links: Sequence[tuple[str, str, float]]) -> N
         node.x, node.y = round(x, 3), round(y, 3)
 
 
+def arch(nodes: Sequence[Node]) -> None:
+    """In their order, clockwise from the left. On a curve, no edge runs behind another word."""
+    size = len(nodes)
+    span = min(np.pi * max(1, size / 8 + 0.25), 2 * np.pi * (1 - 1 / max(size, 2)))
+    angles = (np.linspace(0, span, size) - min(span / 2, 0.6 * np.pi)) * (size > 1)
+    drop = -np.cos(angles)
+    heights = (drop - drop.min()) / np.ptp(drop) if size > 2 else np.full(size, 0.5)
+    for node, angle, height in zip(nodes, angles, heights, strict=True):
+        node.x, node.y = round(0.5 + 0.45 * np.sin(angle), 3), round(0.08 + 0.78 * height, 3)
+
+
 def _classical_scaling(distances: Floats) -> Floats:
     centring = np.eye(len(distances)) - 1 / len(distances)
     values, vectors = np.linalg.eigh(-0.5 * centring @ distances**2 @ centring)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+Key = tuple[str, int, str]  # of a legend: (colour, 1 for a fill or -1 for an outline, meaning)
+
 
 @dataclass
 class Node:
@@ -11,7 +13,7 @@ class Node:
     y: float = 0.5
     kind: str = "word"  # or "label" or "document", which are drawn solid
     colour: str | None = None
-    strength: float = 0.0  # of the colour, from 0 to 1
+    strength: float = 0.0  # of the colour, up to 1; below 0, the colour is an outline
     level: int = 0  # it appears once the slider reaches this
     removed: bool = False
     known: bool = True
@@ -28,6 +30,7 @@ class Edge:
     cut: bool = False
     title: str = ""
     relation: str = ""  # written on the edge
+    until: int | None = None  # the last level at which it is there
 
 
 @dataclass
@@ -37,6 +40,19 @@ class Slider:
     high: int
     value: int
     usual: int  # edges beyond this level are marked as new
+    captions: list[str] = field(default_factory=list)  # for each level from `low`, if not itself
+
+
+@dataclass
+class Player:
+    """The rounds of message passing, to step through."""
+
+    rounds: int
+    shown: int | None = None  # how many have been made; None shows the nodes' own colours
+    # For 0 to `rounds` rounds, word: (colour, strength, caption). Empty until it is asked for.
+    leanings: list[dict[str, tuple[str, float, str]]] = field(default_factory=list)
+    legend: list[Key] = field(default_factory=list)
+    resting: str = "Why"  # what the nodes' own colours show, if anything
 
 
 @dataclass
@@ -60,7 +76,8 @@ class Scene:
     directed: bool = False  # whether each edge is an arrow from a to b
     slider: Slider | None = None
     passage: Passage | None = None
-    legend: list[tuple[str, str]] = field(default_factory=list)  # (colour, meaning)
+    player: Player | None = None
+    legend: list[Key] = field(default_factory=list)
     note: str = ""
     # (how many words are drawn, how many there are, the most that can be drawn)
     words: tuple[int, int, int] | None = None

@@ -36,10 +36,10 @@ class Links:
     formula: str = "A_ij"  # of `weight`, from sender j to receiver i
 
     @staticmethod
-    def of(graph: Graph, word_ids: Ints, weights_are_similarities: bool) -> "Links":
+    def of(graph: Graph, word_ids: Ints) -> "Links":
         edges = graph.edges
         similarity = np.tile(edges.weight, 2)
-        given = np.ones_like(similarity) if weights_are_similarities else similarity
+        given = np.ones_like(similarity) if graph.weights_are_similarities else similarity
         return Links(
             word_ids[graph.nodes.word],
             receiver=np.r_[edges.target, edges.source],

@@ -1,6 +1,6 @@
 // The arc view: the words in a row as they were written, with each edge as an arc above them.
 
-import { mix, shorten, svg, textWidth } from "./dom.js";
+import { paint, shorten, svg, textWidth } from "./dom.js";
 
 export function drawArcs(container, panel) {
   const { theme, selected, scene: { passage, directed } } = panel;
@@ -28,7 +28,7 @@ export function drawArcs(container, panel) {
   container.replaceChildren();
   const picture = svg("svg", { width: Math.max(total, container.clientWidth) - 1, height }, container);
   const riseOf = arcs.some(([, , , name]) => name) ? risesByNesting(arcs, base) : risesByLength(passage.arcs, base);
-  const names = [];
+  const [names, paths] = [[], []];
   for (const arc of arcs) {
     const [from, to, level, name] = arc;
     const rise = riseOf(arc);
@@ -45,6 +45,11 @@ export function drawArcs(container, panel) {
       fill: "none", stroke: colour, "stroke-width": theme.line * (touches ? 2.2 : 1.3),
     }, group);
     if (directed) svg("path", { class: "arrow", d: `M${centres[to]} ${base}l-5 -10h10z`, fill: colour }, group);
+    const along = (share) => ({
+      x: (left + right) / 2 - Math.cos(Math.PI * share) * (right - left) / 2 - container.scrollLeft,
+      y: foot - rise * Math.sin(Math.PI * share),
+    });
+    paths.push({ words: [words[Math.min(from, to)], words[Math.max(from, to)]], at: along });
     if (name) names.push({ name, x: (left + right) / 2, y: foot - rise, faint: selected && !touches, ends: [words[from], words[to]] });
   }
   for (const { name, x, y, faint, ends } of names) {
@@ -54,14 +59,12 @@ export function drawArcs(container, panel) {
     svg("text", { x, y, "text-anchor": "middle", "dominant-baseline": "central", "font-size": nameSize, opacity: faint ? 0.3 : 1 }, group, name);
   }
   words.forEach((word, place) => {
-    const [colour, strength] = Object.hasOwn(passage.tints, word) ? passage.tints[word] : [theme.ink, 0];
+    const { fill, border, width } = paint(theme, ...panel.tintInText(word));
     const group = svg("g", { class: "word" }, picture);
     group.onclick = () => panel.selectNode(word);
     svg("rect", {
       x: centres[place] - widths[place] / 2, y: base, width: widths[place], height: theme.size + 10, rx: 5,
-      fill: mix(theme.paper, colour, 0.04 + 0.55 * strength),
-      stroke: word === selected ? theme.accent : mix(theme.paper, theme.ink, 0.35),
-      "stroke-width": word === selected ? 3 : 1,
+      fill, stroke: word === selected ? theme.accent : border, "stroke-width": word === selected ? 3 : width,
     }, group);
     svg("text", { x: centres[place], y: base + theme.size + 2, "text-anchor": "middle", "font-size": theme.size }, group, shorten(word));
   });
@@ -71,7 +74,7 @@ export function drawArcs(container, panel) {
   const which = words.length < positions
     ? `Positions ${first + 1}–${first + words.length} of ${positions.toLocaleString("en")}.`
     : names.length ? "Arrows point from a head to its dependents." : "One box for each position.";
-  return { levels: arcs.map(([, , level]) => level), all: passage.all_arcs, remark: which + more };
+  return { levels: arcs.map(([, , level]) => level), paths, all: passage.all_arcs, remark: which + more };
 }
 
 // `arcs` are those of the slider's widest setting, so that none moves during a drag.

@@ -42,6 +42,13 @@ export function translucent(colour, opacity) {
   return `rgba(${channels(colour)},${opacity.toFixed(2)})`;
 }
 
+// The fill and border of a word's box. A negative strength is an outline: see ../tints.py.
+export function paint({ paper, ink }, colour, strength) {
+  const fill = mix(paper, colour ?? ink, 0.04 + 0.55 * Math.max(strength, 0));
+  const outlined = strength < -0.05;
+  return { fill, border: outlined ? mix(paper, colour, 0.4 - 0.6 * strength) : mix(fill, ink, 0.35), width: outlined ? 1.5 - 3 * strength : 1 };
+}
+
 export function inkOn(colour) {
   const [red, green, blue] = channels(colour);
   return 0.299 * red + 0.587 * green + 0.114 * blue > 110 ? "#000000" : "#ffffff";

@@ -5,6 +5,7 @@ import { drawArcs } from "./arcs.js";
 import { element, loadAssets, readTheme } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
 import { NetworkView } from "./network.js";
+import { Player } from "./player.js";
 import { drawText } from "./text.js";
 
 const panels = new WeakMap();
@@ -42,7 +43,10 @@ class Panel {
     const stage = element("div", "stage", root);
     this.canvas = element("div", "network", stage);
     this.drawing = element("div", "drawing", stage);
-    this.footer = element("div", "footer", root);
+    const footer = element("div", "footer", root);
+    this.player = new Player(footer, stage, this);
+    this.legend = element("div", "legend", footer);
+    this.remark = element("div", "remark", footer);
     this.text = Object.assign(element("div", "text", root), { dir: "auto" });
 
     this.network = new NetworkView(this.canvas, this);
@@ -54,19 +58,21 @@ class Panel {
 
   destroy() {
     this.resizing.disconnect();
+    this.player.run = null;
     this.network.destroy();
   }
 
   update(scene, setTriggerValue) {
     // An answer to an earlier event must not undo what the user has done since.
-    const outdated = scene.key === this.scene?.key && scene.answers < this.asked;
+    const isNewScene = scene.key !== this.scene?.key;
+    const outdated = !isNewScene && scene.answers < this.asked;
     this.scene = scene;
     this.send = (event, value) => {
       this.asked = Math.max(Date.now(), this.asked + 1);
       setTriggerValue(event, { value, asked: this.asked });
     };
     this.theme = readTheme(this.root, scene.present);
-    this.root.style.height = `max(400px, 100vh - ${scene.reserve}px)`;
+    this.root.style.height = `max(330px, 100vh - ${scene.reserve}px)`;
     this.sliderBox.hidden = !scene.slider;
     if (!outdated) {
       this.view = scene.view;
@@ -79,7 +85,18 @@ class Panel {
       if (scene.slider) Object.assign(this.slider, { min: scene.slider.low, max: scene.slider.high, value: this.level });
     }
     this.fillToolbar();
+    this.player.update(outdated, isNewScene);
     this.redraw();
+  }
+
+  // [colour, strength] of a word: its leaning in the round that is shown, or else `usual`.
+  tintOf(word, usual = [null, 0]) {
+    return this.player.leaning(word) ?? usual;
+  }
+
+  tintInText(word) {
+    const { tints } = this.scene.passage;
+    return this.tintOf(word, Object.hasOwn(tints, word) ? tints[word] : undefined);
   }
 
   // During a drag, the marked edges are those gained since the lowest point of that drag.
@@ -115,7 +132,7 @@ class Panel {
 
   activeEdges() {
     const removed = new Set(this.scene.nodes.filter((node) => node.removed).map((node) => node.id));
-    return this.scene.edges.filter((edge) => edge.level <= this.level && !removed.has(edge.a) && !removed.has(edge.b));
+    return this.scene.edges.filter((edge) => edge.level <= this.level && (edge.until === null || this.level <= edge.until) && !removed.has(edge.a) && !removed.has(edge.b));
   }
 
   fillToolbar() {
@@ -152,21 +169,23 @@ class Panel {
     this.redrawView();
   }
 
-  // Each view returns the levels of the edges that it drew, and a remark. `all` counts the
-  // edges that there are, up to each level.
+  // Each view returns the levels of the edges that it drew, the paths of their messages, and a
+  // remark. `all` counts the edges that there are, up to each level.
   redrawView() {
     const draw = { graph: () => this.network.draw(), arcs: () => drawArcs(this.drawing, this), matrix: () => drawMatrix(this.drawing, this) };
-    const { levels, remark, all = this.scene.all_edges } = draw[this.view]();
+    const { levels, paths = [], remark, all = this.scene.all_edges } = draw[this.view]();
     const fresh = levels.filter((level) => this.isNew(level)).length;
-    this.sliderName.textContent = this.scene.slider ? `${this.scene.slider.name} ${this.level}` : "";
+    const { slider } = this.scene;
+    this.paths = paths;
+    this.sliderName.textContent = slider ? (slider.captions[this.level - slider.low] ?? `${slider.name} ${this.level}`) : "";
     const total = Math.max(all[Math.min(this.level, all.length - 1)] ?? 0, levels.length);
     const part = levels.length < total ? `${levels.length} of ` : "";
     this.edgeCount.textContent = `${part}${total.toLocaleString("en")} edge${total === 1 ? "" : "s"}`;
     this.newCount.textContent = fresh ? `${fresh} new` : "";
-    this.footer.replaceChildren();
-    for (const [colour, meaning] of this.scene.legend) {
-      element("span", "key", this.footer, meaning).style.setProperty("--colour", colour);
+    this.legend.replaceChildren();
+    for (const [colour, sign, meaning] of (this.player.isOn ? this.scene.player : this.scene).legend) {
+      element("span", sign < 0 ? "key outlined" : "key", this.legend, meaning).style.setProperty("--colour", colour);
     }
-    element("span", "remark", this.footer, remark).title = remark;
+    this.remark.textContent = remark;
   }
 }

@@ -36,7 +36,8 @@ export function drawMatrix(container, panel) {
     for (const [row, column] of [[edge.a, edge.b], [edge.b, edge.a]].slice(0, scene.directed ? 1 : 2)) {
       const square = svg("rect", {
         class: "word", x: left + places.get(column) * cell, y: margin + places.get(row) * cell, width: cell - 1, height: cell - 1,
-        fill: fresh ? theme.accent : (edge.colour ?? theme.ink),
+        fill: fresh ? theme.accent : edge.strength < 0 ? theme.paper : (edge.colour ?? theme.ink),
+        stroke: !fresh && edge.strength < 0 ? edge.colour : "none", "stroke-width": 2,
         opacity: fresh || edge.colour ? 0.85 : 0.45,
       }, picture);
       square.onclick = () => panel.selectEdge(edge.a, edge.b);

@@ -1,10 +1,11 @@
 // The graph view, drawn by the vis-network library that pyvis bundles. It never zooms out, so
 // labels keep their size.
 
-import { inkOn, mix, shorten, textWidth, translucent } from "./dom.js";
+import { inkOn, mix, paint, shorten, textWidth, translucent } from "./dom.js";
 import { Placement } from "./placement.js";
 
 const PADDING = { top: 3, bottom: 3, left: 6, right: 6 };
+const CAPTIONED_NODES = 24;
 
 export class NetworkView {
   constructor(container, panel) {
@@ -38,8 +39,9 @@ export class NetworkView {
 
   draw() {
     const { scene, theme, level } = this.panel;
-    const size = scene.nodes.length > 70 && !scene.present ? 13 : theme.size;
     this.fit();
+    this.placement.keepOnly(new Set(scene.nodes.map((node) => node.id)));
+    const size = this.size;
     // Nodes that the slider has yet to reveal are placed too, so that nothing moves when it does.
     const placed = scene.nodes.filter((node) => this.boxOf(node, size));
     const nodes = placed.filter((node) => node.level <= level);
@@ -56,16 +58,43 @@ export class NetworkView {
 
     // The selection's names get their places first.
     const named = edges.filter((edge) => edge.relation).sort((a, b) => inFocus(b) - inFocus(a));
+    const hadNames = this.names.length > 0;
     this.names = this.placeNames(named, (edge) => focusing && !inFocus(edge));
-    if (named.length) this.network.redraw();
-
     const unwritten = named.length - this.names.length;
+    if (nodes.length <= CAPTIONED_NODES) this.names.push(...this.placeCaptions(nodes));
+    if (this.names.length || hadNames) this.network.redraw();
+
     const note = unwritten ? `${unwritten} of ${named.length} relation names have no room: point at an edge, or see Arcs.` : scene.note;
     const unplaced = scene.nodes.length - placed.length;
+    const whole = edges.filter((edge) => !edge.cut);
+    const labels = new Map(nodes.map((node) => [node.id, node.label]));
     return {
-      levels: edges.filter((edge) => !edge.cut).map((edge) => edge.level),
+      levels: whole.map((edge) => edge.level),
+      paths: whole.map((edge) => ({ words: [labels.get(edge.a), labels.get(edge.b)], at: (share) => this.along(edge, share) })),
       remark: unplaced ? `${unplaced} more do not fit on this screen.` : note,
     };
+  }
+
+  along(edge, share) {
+    const [from, to] = [edge.a, edge.b].map((id) => this.placement.boxes.get(id));
+    return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+  }
+
+  // The label that each word leans to, written under or over it.
+  placeCaptions(nodes) {
+    const { theme, player } = this.panel;
+    const captions = [];
+    for (const node of nodes) {
+      const text = player.leaning(node.label)?.[2];
+      if (!text) continue;
+      const box = this.placement.boxes.get(node.id);
+      const extent = { width: textWidth(text, theme.size, theme), height: theme.size };
+      const x = Math.min(Math.max(box.x, extent.width / 2 + 2), this.placement.width - extent.width / 2 - 2);
+      const spots = (box.y < this.placement.height / 2 ? [-1, 1] : [1, -1]).map((side) => ({ x, y: box.y + side * ((box.height + theme.size) / 2 + 6), ...extent }));
+      const spot = spots.find((one) => this.placement.isFree(one, [...this.names, ...captions]));
+      if (spot) captions.push({ ...spot, text });
+    }
+    return captions;
   }
 
   // Each relation's name at a free spot along its edge, if there is one.
@@ -74,9 +103,8 @@ export class NetworkView {
     const size = Math.max(12, theme.size - 3);
     const names = [];
     for (const edge of edges) {
-      const [from, to] = [edge.a, edge.b].map((id) => this.placement.boxes.get(id));
       const extent = { width: textWidth(edge.relation, size, theme), height: size };
-      const spots = [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y), ...extent }));
+      const spots = [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => ({ ...this.along(edge, share), ...extent }));
       const spot = spots.find((one) => this.placement.isFree(one, names));
       if (spot) names.push({ ...spot, text: edge.relation, dimmed: isDimmed(edge) });
     }
@@ -99,6 +127,9 @@ export class NetworkView {
     const key = [this.panel.scene.key, width, height, this.panel.theme.size].join();
     if (key === this.key) return;
     this.key = key;
+    const { scene, theme } = this.panel;
+    const roomy = scene.nodes.length <= 12 && width / scene.nodes.length > 70;
+    this.size = roomy ? theme.size + 7 : scene.nodes.length > 70 && !scene.present ? 13 : theme.size;
     this.placement = new Placement(width, height);
     this.network.setSize(`${width}px`, `${height}px`);
     this.network.moveTo({ position: { x: width / 2, y: height / 2 }, scale: 1 });
@@ -114,7 +145,8 @@ export class NetworkView {
     const { ink, paper, accent, font } = this.panel.theme;
     const solid = node.kind !== "word";
     const chosen = node.id === this.panel.selected;
-    const fill = node.removed ? paper : mix(paper, node.colour ?? ink, solid ? 1 : 0.04 + 0.55 * node.strength);
+    const painted = paint(this.panel.theme, ...this.panel.tintOf(node.label, [node.colour, node.strength]));
+    const fill = node.removed ? paper : solid ? (node.colour ?? ink) : painted.fill;
     const fade = (colour) => (dimmed || node.removed ? mix(paper, colour, 0.55) : colour);
     const { x, y } = this.placement.boxes.get(node.id);
     return {
@@ -122,8 +154,8 @@ export class NetworkView {
       label: shorten(node.label),
       title: node.title || undefined,
       font: { size: fontSize(node, size), face: font, color: solid && !dimmed ? inkOn(fill) : fade(ink) },
-      color: { background: fade(fill), border: chosen ? accent : fade(mix(fill, ink, 0.35)) },
-      borderWidth: chosen ? 3 : 1,
+      color: { background: fade(fill), border: chosen ? accent : fade(solid ? mix(fill, ink, 0.35) : painted.border) },
+      borderWidth: chosen ? 3 : painted.width,
       shapeProperties: { borderDashes: node.removed || !node.known ? [3, 3] : false },
     };
   }
@@ -132,14 +164,16 @@ export class NetworkView {
   edgeStyle(edge, focus, crowding) {
     const { ink, accent, line } = this.panel.theme;
     const fresh = this.panel.isNew(edge.level);
-    const usual = fresh ? 0.8 * crowding : Math.max(0.25 * line * crowding, edge.colour ? 0.3 + 0.6 * edge.strength : 0);
+    // While the rounds are shown, colour is the words' alone.
+    const [colour, strength] = this.panel.player.isOn ? [null, 0] : [edge.colour, Math.abs(edge.strength)];
+    const usual = fresh ? 0.8 * crowding : Math.max(0.25 * line * crowding, colour ? 0.3 + 0.6 * strength : 0);
     const opacity = focus === undefined ? usual : focus ? 0.9 : 0.12;
     return {
       id: JSON.stringify([edge.a, edge.b]), from: edge.a, to: edge.b,
       title: edge.title || undefined,
-      color: translucent(fresh ? accent : (edge.colour ?? ink), Math.round(Math.min(opacity, 1) * 16) / 16),
-      width: line * (1 + (fresh ? 0.3 : 2.5 * edge.strength) + (focus ? 0.6 : 0)),
-      dashes: edge.cut,
+      color: translucent(fresh ? accent : (colour ?? ink), Math.round(Math.min(opacity, 1) * 16) / 16),
+      width: line * (1 + (fresh ? 0.3 : 2.5 * strength) + (focus ? 0.6 : 0)),
+      dashes: edge.cut ? [8, 8] : colour && edge.strength < 0 ? [1, 5] : false,
       arrows: { to: { enabled: this.panel.scene.directed && !edge.cut, scaleFactor: 0.7 } },
     };
   }

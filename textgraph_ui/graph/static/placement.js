@@ -24,6 +24,10 @@ export class Placement {
     return this.boxes.get(node.id);
   }
 
+  keepOnly(ids) {
+    for (const id of this.boxes.keys()) if (!ids.has(id)) this.boxes.delete(id);
+  }
+
   isFree({ x, y, width, height }, alsoTaken = []) {
     if (x < width / 2 || y < height / 2 || x > this.width - width / 2 || y > this.height - height / 2) return false;
     for (const other of [...this.boxes.values(), ...alsoTaken]) {

@@ -3,7 +3,7 @@
 import { element, translucent } from "./dom.js";
 
 export function drawText(container, panel) {
-  const { pieces, tints, removed } = panel.scene.passage;
+  const { pieces, removed } = panel.scene.passage;
   const chosen = panel.selectedEdge ?? [panel.selected];
   const scrolled = container.scrollTop;
   container.replaceChildren();
@@ -15,7 +15,9 @@ export function drawText(container, panel) {
     const span = element("span", "word", container, written);
     span.classList.toggle("selected", chosen.includes(word));
     span.classList.toggle("removed", removed.includes(word));
-    if (Object.hasOwn(tints, word)) span.style.background = translucent(tints[word][0], 0.6 * tints[word][1]);
+    const [colour, strength] = panel.tintInText(word);
+    if (strength > 0) span.style.background = translucent(colour, 0.6 * strength);
+    if (strength < 0) span.style.boxShadow = `inset 0 0 0 2px ${translucent(colour, -strength)}`;
     span.onclick = () => panel.selectNode(word);
   }
   container.scrollTop = scrolled;

@@ -1,0 +1,1 @@
+"""What pretrained/ holds, and how it is made."""

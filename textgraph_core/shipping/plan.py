@@ -1,0 +1,68 @@
+"""The runs that ship, and how each is trained."""
+
+from collections.abc import Iterator
+
+from textgraph_core.data.samples import SAMPLES
+from textgraph_core.runs.records import Request, Value
+
+Settings = dict[str, Value]
+# Small and undisturbed, so that a puzzle trains again in a second or two.
+SMALL: Settings = {
+    "width": 24,
+    "vectors": "corpus",
+    "epochs": 10,
+    "learning_rate": 0.02,
+    "dropout": 0.0,
+    "word_dropout": 0.0,
+    "vector_dropout": 0.0,
+}
+# Every word counts alike, wherever it stands. Dropping a word could drop a "not".
+PLAIN: Settings = {"readout": "mean", "emphasis": False, "word_dropout": 0.0}
+# With strong decay, "good" itself turns when "not" arrives. Otherwise it only fades.
+FOR_REVIEWS: Settings = {**PLAIN, "width": 32, "dropout": 0.5, "weight_decay": 1.5}
+FOUR_WIDE: Settings = {
+    **PLAIN,
+    "width": 4,
+    "epochs": 40,
+    "learning_rate": 0.01,
+    "weight_decay": 0.5,
+    "dropout": 0.0,
+    "vector_dropout": 0.05,
+}
+
+
+def _defaults(*models: str) -> dict[str, Request]:
+    return {model: Request(model=model) for model in models}
+
+
+def _small(name: str = "TextING, small", **changes: Value) -> Request:
+    return Request(model="texting", name=name, settings={**SMALL, **changes})
+
+
+# The seeds are among those with which the opening sentence's turn is easy to see.
+# By a sample's kind or a catalogue's name, then by the end of the run's id.
+RUNS: dict[str, dict[str, Request]] = {
+    "reviews": {
+        **_defaults("tfidf", "pdgcn"),
+        "gcn": Request(model="gcn", name="GCN, four wide", settings=FOUR_WIDE),
+        "texting": Request(model="texting", name="TextING, small", settings=FOR_REVIEWS, seed=1),
+    },
+    "negation": {
+        **_defaults("tfidf"),
+        "bag": _small("Bag of words", edges="none", emphasis=False),
+        "texting": _small(),
+    },
+    "distance": {**_defaults("tfidf"), "texting": _small(window=5)},
+    "order": {**_defaults("tfidf"), "texting": _small(directed=True)},
+    "news": _defaults("tfidf", "knn-sgc", "window-gcn", "pdgcn", "textlevel", "texting"),
+    "r8": _defaults("pdgcn", "texting"),
+    "trec": _defaults("texting"),
+}
+
+
+def planned_runs() -> Iterator[tuple[str, str, Request]]:
+    """(the dataset's id, the run's id, how to train it)"""
+    kinds = {key: sample.kind for key, sample in SAMPLES.items()} | {"r8": "r8", "trec": "trec"}
+    for dataset_id, kind in kinds.items():
+        for end, request in RUNS[kind].items():
+            yield dataset_id, f"{dataset_id}-{end}", request.model_copy(update={"device": "cpu"})

@@ -1,0 +1,55 @@
+"""The documents that a run's edges put right, and those that they put wrong."""
+
+import pandas as pd
+import streamlit as st
+
+from textgraph_core.analysis.edge_worth import has_edges, turned_by_edges
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.figures import counted
+from textgraph_core.runs.run import Run
+from textgraph_ui import empty_states, plain, state, store, tables, widgets
+from textgraph_ui.errors.confusion import predictions_of
+from textgraph_ui.selection import Selection
+
+
+def show(selection: Selection) -> None:
+    run = selection.run
+    if not has_edges(run.predictor):
+        plain.notice(f"{run.info.title} has no edges between a document's own words to cut.")
+        return
+    if not empty_states.has_documents(selection):
+        return
+    everything, turned = predictions_of(run, selection.dataset), _turned(run, selection.dataset)
+    right, lost = int((~everything.wrong).sum()), int(turned.wrong.sum())
+    gained = len(turned) - lost
+    plain.text(
+        f"With every edge cut, this run gets {right - gained + lost:,} of {len(everything):,} "
+        f"right, and with its edges {right:,}."
+    )
+    for column, is_wrong in zip(st.columns(2), (False, True), strict=True):
+        with column:
+            part = turned[turned.wrong == is_wrong]
+            verdict = "wrong" if is_wrong else "right"
+            st.html(f"<b>Edges put {counted(len(part), 'document')} {verdict}</b>")
+            if len(part):
+                _list(part, is_wrong)
+    with widgets.row():
+        plain.caption(
+            "Cutting shows what this run relies on. One that is trained with no edges may do "
+            "better than it does without them."
+        )
+        if st.button("Train one, and compare"):
+            state.go("compare", compare="graph", tested=run.predictor.lead.name)
+
+
+def _list(part: pd.DataFrame, is_wrong: bool) -> None:
+    worth = st.column_config.NumberColumn(
+        "Worth", format="%+.1f", help="What the edges add to the answer's lead, in logits."
+    )
+    other = {"predicted": "With edges"} if is_wrong else {"without": "Without"}
+    tables.documents(part, f"turned_{is_wrong}", 400, None, label="Label", **other, worth=worth)
+
+
+@store.cached(4, "Cutting every edge…")
+def _turned(run: Run, dataset: Dataset) -> pd.DataFrame:
+    return turned_by_edges(run.predictor, predictions_of(run, dataset))

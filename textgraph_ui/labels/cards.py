@@ -1,0 +1,111 @@
+"""What stands beside the label graph: a word's distribution, an edge's evidence, or a label."""
+
+import numpy as np
+import streamlit as st
+
+from textgraph_core.analysis.label_graph import LabelGraph, evidence
+from textgraph_core.figures import counted
+from textgraph_ui import plain, state, widgets
+from textgraph_ui.selection import Selection
+
+CONTEXT_CHARACTERS = 45
+EXAMPLES = 3
+TELLING_WORDS, TIES, TYING_WORDS = 10, 4, 4
+
+
+def label_card(selection: Selection, graph: LabelGraph, label: str, by: str) -> None:
+    colours, column = selection.colours, graph.labels.index(label)
+    telling = (
+        plain.tinted(w, colours[label], 0.5) for w in graph.telling_words(label, TELLING_WORDS, by)
+    )
+    # The words that two labels have in common, each by its lesser share.
+    shares = graph.even_shares[graph.counts[:, column] > 0]
+    overlap = np.minimum(shares, shares[:, [column]]).sum(axis=0)
+    others = [graph.labels[place] for place in np.argsort(-overlap) if place != column]
+    ties = [
+        (
+            plain.chip(other, colours),
+            ", ".join(graph.shared_words([label, other], TYING_WORDS)) or "none",
+        )
+        for other in others[:TIES]
+    ]
+    with st.container(border=True, key="label_card"):
+        st.html(
+            plain.html('<div class="tg-verdict">{}</div>', plain.chip(label, colours))
+            + plain.small(f"Its training documents hold {counted(len(shares), 'distinct word')}.")
+            + plain.html("<div><b>Telling words</b><br>{}</div>", plain.joined(telling, " "))
+        )
+        st.html(
+            plain.html("<div><b>Words that it shares</b></div>")
+            + plain.facts(ties)
+            + plain.small(f"The closest {TIES} of {len(others)} labels." * (len(others) > TIES))
+        )
+        if st.button("Its documents and errors"):
+            state.open_run(selection.run_id)
+            state.go("errors", errors="labels", of_label=label)
+
+
+def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) -> None:
+    if not graph.knows(word):
+        plain.notice(
+            f"“{plain.shortened(word, 60)}” is not in this run's vocabulary, so it has no edges."
+            if word
+            else "This text has no word that the run knows."
+        )
+        return
+    profile, colours = graph.profile(word), selection.colours
+    label = label if label in graph.labels else str(profile.score.idxmax())
+    total, edge = int(profile.documents.sum()), profile.loc[label]
+    counts = profile.documents[profile.documents > 0].sort_values(ascending=False)
+    shares = [(str(name), count / total) for name, count in counts.items()]
+    with st.container(border=True):
+        st.html(
+            plain.html("<div><b>{}</b> is in {}</div>", word, counted(total, "training document"))
+            + plain.bars(shares, colours, 5, lambda share: f"{share * total:,.0f}")
+        )
+    with st.container(border=True, key="evidence"):
+        numbers = [
+            ("Documents with both", f"{edge.documents:,.0f} of {total:,}"),
+            ("Edge Q, from the counts", f"{edge.Q:.2f}"),
+            ("Score S, from training", f"{edge.score:+.2f}"),
+        ]
+        st.html(
+            plain.html("<div><b>{}</b> – {}</div>", word, plain.chip(label, colours))
+            + plain.facts(numbers)
+        )
+        if selection.has_documents:
+            _evidence(selection, word, label)
+            if edge.documents > EXAMPLES:
+                plain.caption(f"{EXAMPLES} of the {edge.documents:,.0f} documents.")
+        else:
+            plain.caption("Fetch or add the dataset to see the documents themselves.")
+
+
+def _evidence(selection: Selection, word: str, label: str) -> None:
+    dataset = selection.dataset
+    for row, token in evidence(dataset, word, label, most=EXAMPLES):
+        text = dataset.frame.text.iloc[row]
+        reach = CONTEXT_CHARACTERS if word.isascii() else CONTEXT_CHARACTERS // 3
+        before, after = (
+            text[max(0, token.start - reach) : token.start],
+            text[token.end : token.end + reach],
+        )
+        marked = plain.tinted(text[token.start : token.end], selection.colours[label], 0.7)
+        with widgets.row(wrap=False, gap="xsmall"):
+            st.html(
+                plain.html(
+                    '<div style="font-size:0.87rem" dir="auto">…{}{}{}…</div>',
+                    before,
+                    marked,
+                    after,
+                )
+            )
+            if st.button(
+                "",
+                icon=":material/arrow_forward:",
+                key=f"evidence_{row}",
+                help="Open its graph",
+                type="tertiary",
+            ):
+                state.open_document(row)
+                state.go("document", word=word, pane=None)
