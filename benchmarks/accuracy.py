@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks import report
 from benchmarks.cells import STORE, Cell, dataset, fill
+from benchmarks.report import MODELS
 from textgraph_core.analysis.attribution import explain
 from textgraph_core.analysis.faithfulness import check
 from textgraph_core.analysis.predictions import held_out_predictions
-from textgraph_core.models import MODELS
 
 BENCHMARKS = {"r8": "R8", "r52": "R52", "ohsumed": "Ohsumed", "mr": "MR", "20ng": "20NG"}
 OTHERS = {

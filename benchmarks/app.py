@@ -17,6 +17,7 @@ from textgraph_core.runs.records import Request
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.trainers.training import train
+from textgraph_ui.learn.lessons import LESSONS
 
 Row = list[object]
 PAGES = ("Learn", "Label graph", "Errors", "Data", "Train", "Compare", "Apply", "Document graph")
@@ -70,6 +71,28 @@ def document_actions(app: App) -> list[float]:
     return times
 
 
+def teaching(app: App) -> Iterator[Row]:
+    switches = ("Cut this edge", "Undo", "Round 1", "kNN", "Both", "Window")
+    times = [answer_ms(app, app.control(name).click) for name in switches]
+    yield spread("Cutting an edge, a round or another graph; the first screen", times, "300 ms")
+    app.go("Learn")
+    tabs = [f"{number} {lesson.tab}" for number, lesson in enumerate(LESSONS.values(), 1)]
+    times = [answer_ms(app, app.control(tab).click) for tab in tabs[1:]]
+    yield spread("First visit to a lesson", times, "1 s")
+    times = []
+    for name in ("puzzle-distance", "puzzle-negation-zh", "puzzle-order"):
+        app.open(f"?dataset={name}")
+        points = app.page.locator(".st-key-curve .scatterlayer .point")
+        for count, window in enumerate((2, 8, 20), 2):
+            app.hold_slider_at(window)
+            started = time.perf_counter()
+            app.page.mouse.up()
+            points.nth(count - 1).wait_for()
+            times.append(1000 * (time.perf_counter() - started))
+            app.settle()
+    yield spread("A puzzle's new window to its point on the curve", times, "3 s")
+
+
 def small_data(browser: Browser, home: Path) -> Iterator[Row]:
     started = time.perf_counter()
     with driver.server(home) as address:
@@ -82,16 +105,18 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
             "",
             "5 s",
         ]
+        yield from teaching(app)
+        app.open(f"?dataset={NEWS}")
         yield spread(
             "New document, word click or what-if; a sample", document_actions(app), "300 ms"
         )
         longest = Workspace().dataset(NEWS).frame.text.str.len().idxmax()
         for title, shown in (("as it opens", 40), ("widened to 150 words", 150)):
-            app.open(f"?doc={longest}&shown={shown}")
+            app.open(f"?dataset={NEWS}&doc={longest}&shown={shown}")
             yield spread(
                 f"Redraw in a drag; a long story {title}", app.graph.evaluate(_DRAG), "50 ms"
             )
-        app.open("train")
+        app.open(f"train?dataset={NEWS}")
         started = time.perf_counter()
         app.page.locator(".st-key-start_training button").click()
         app.page.locator(".st-key-run_card", has_not_text="as requested").wait_for()
@@ -115,7 +140,7 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
         "300 ms",
     )
     for page, views in (
-        ("Errors", ("Causes", "Map", "Doubtful labels", "Test and validation")),
+        ("Errors", ("Causes", "Edges", "Map", "Doubtful labels", "Test and validation")),
         ("Compare", ("Graph sizes",)),
     ):
         app.go(page)

@@ -15,7 +15,6 @@ from benchmarks import report
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.splits import complete_split, copy_keys
-from textgraph_core.models import MODELS
 from textgraph_core.models.ensemble import Ensemble
 from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.runs.records import Request
@@ -42,7 +41,7 @@ def measure(path: Path, size: int, draw: int) -> list[dict[str, object]]:
     dataset = Dataset.create("drawn", rows.assign(split=complete_split(rows)))
     predictors = {
         model: train(dataset, Request(model=model, seed=draw)).predictor
-        for model in MODELS
+        for model in report.MODELS
         if model != "ensemble"
     }
     members = [predictors[name].lead for name in EnsembleSettings().member_names]
@@ -85,7 +84,7 @@ def main() -> None:
         for run in found
     )
     rows = []
-    for size, model in product(SIZES, MODELS):
+    for size, model in product(SIZES, report.MODELS):
         own = runs[(runs.rows == size) & (runs.model == model)]
         close = f"{(own.gap.abs() <= TOLERANCE).sum()} of {len(own)}"
         rows.append([f"{size:,}", f"`{model}`", *(cell(own[own.set == t]) for t in sets), close])

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from textgraph_core import models
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.loading import load_dataset
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "results.md"
+MODELS = {name: entry for name, entry in models.MODELS.items() if name != models.LESSON_MODEL}
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

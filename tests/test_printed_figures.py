@@ -2,6 +2,7 @@
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textgraph_core.analysis.forward_pass import ForwardPass
-from textgraph_core.data.samples import CHINESE, ENGLISH, SENTENCES, sample_for
+from textgraph_core.data.samples import NEWS, SAMPLES, language_of
 from textgraph_core.figures import listed, summands
 from textgraph_core.models.steps import POOLING
 from textgraph_ui import plain
 from textgraph_ui.colours import label_colours
-from textgraph_ui.learn.document_lessons import readout_table
-from textgraph_ui.learn.sums import sum_table, worked_message
+from textgraph_ui.learn.readout import pooled_parts
+from textgraph_ui.learn.sums import sum_table, worked_sum
 
 
 @given(st.lists(st.floats(-50, 50), min_size=1, max_size=30))
@@ -26,14 +27,19 @@ def test_rounded_parts_add_up_to_the_rounded_sum(parts):
     assert np.abs(printed - parts).max() <= 0.01 + 1e-9
 
 
-@pytest.mark.parametrize("sample", [ENGLISH, CHINESE])
-@pytest.mark.parametrize("model", ["texting", "textlevel"])
+@pytest.mark.parametrize(
+    ("sample", "model"),
+    [
+        *product([NEWS, "sample-chinese"], ["texting", "textlevel"]),
+        *product(["sample-reviews", "sample-reviews-zh"], ["gcn"]),
+    ],
+)
 def test_a_worked_message_multiplies_out_as_printed(workspace, sample, model):
     classifier = workspace.run(f"{sample}-{model}").predictor
-    numbers, largest = ForwardPass.of(classifier, SENTENCES[sample]), model == "textlevel"
+    numbers, largest = ForwardPass.of(classifier, SAMPLES[sample].sentence), model == "textlevel"
     for node in range(len(numbers.words)):
         terms = numbers.terms(node, 0)
-        latex = worked_message(terms, numbers.received[node, 0], largest)
+        latex = worked_sum("a", terms, numbers.received[node, 0], largest)
         *factors, result = map(Decimal, re.findall(r"-?\d+\.\d+", latex))
         products = [a * b for a, b in zip(factors[::2], factors[1::2], strict=True)]
         assert (max if largest else sum)(products).quantize(result, ROUND_HALF_UP) == result
@@ -41,12 +47,12 @@ def test_a_worked_message_multiplies_out_as_printed(workspace, sample, model):
 
 @pytest.mark.parametrize("model", ["texting", "textlevel"])
 def test_the_readouts_rows_add_up_to_the_document(workspace, model):
-    text = f"{SENTENCES[ENGLISH]} before the new season starts in early autumn"
-    numbers = ForwardPass.of(workspace.run(f"{ENGLISH}-{model}").predictor, text)
-    table = readout_table(numbers)
-    assert f"{len(numbers.words) - 12} other nodes" in table.index
+    text = f"{SAMPLES[NEWS].sentence} before the new season starts in early autumn"
+    numbers = ForwardPass.of(workspace.run(f"{NEWS}-{model}").predictor, text)
+    table = pooled_parts(numbers)
+    assert f"{len(numbers.words) - 8} other nodes" in table.index
     np.testing.assert_allclose(table[:-1].sum(), table.iloc[-1], atol=1e-9)
-    np.testing.assert_allclose(table.iloc[-1], numbers.step(POOLING).value[0, :10], atol=0.0051)
+    np.testing.assert_allclose(table.iloc[-1], numbers.step(POOLING).value[0, :4], atol=0.00051)
 
 
 def test_what_is_left_out_gets_a_row():
@@ -63,14 +69,14 @@ def test_what_is_left_out_gets_a_row():
 
 
 @pytest.mark.parametrize(
-    ("text", "sample"),
+    ("text", "language"),
     [
-        ("The Chinese firm 华为 reported record profits", ENGLISH),
-        ("苹果公司发布了新款 iPhone 手机", CHINESE),
+        ("The Chinese firm 华为 reported record profits", "en"),
+        ("苹果公司发布了新款 iPhone 手机", "zh"),
         ("Банк повысил ставку", None),
         ("2026 15", None),
         ("", None),
     ],
 )
-def test_a_sample_suits_a_text_that_is_mostly_in_its_script(text, sample):
-    assert sample_for(text) == sample
+def test_a_text_has_the_language_of_most_of_its_words(text, language):
+    assert language_of(text) == language

@@ -16,6 +16,12 @@ from textgraph_ui.colours import ACCENT, GREY
 
 POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
 SIGNED = [[0, "rgba(230,159,0,0.65)"], [0.5, "rgba(138,143,152,0.05)"], [1, "rgba(0,130,220,0.6)"]]
+RIGHT_AND_WRONG = [
+    [0, "rgba(0,158,115,0.3)"],
+    [0.5, "rgba(213,94,0,0.18)"],
+    [1, "rgba(213,94,0,0.68)"],
+]
+CLEAR = "rgba(0,0,0,0)"
 # With more characters than this across a confusion matrix, its columns are numbered.
 HEADING_CHARACTERS = 72
 
@@ -131,19 +137,23 @@ def heatmap(
 
 
 def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.Figure:
-    """Square markers, since a heatmap's cells cannot be clicked."""
+    """A heatmap's cells cannot be clicked, so each has an unseen marker on it."""
     labels, counts = list(matrix.index), matrix.to_numpy()
     y, x = np.nonzero(counts)
-    errors = np.where(x == y, 0, counts[y, x])
-    fills = [
-        "rgba(0,158,115,0.3)"
-        if not count
-        else f"rgba(213,94,0,{0.18 + 0.5 * count / errors.max():.2f})"
-        for count in errors
-    ]
+    errors = counts * (1 - np.eye(len(labels)))
+    fills = go.Heatmap(
+        z=np.where(counts == 0, np.nan, np.where(errors, errors / max(errors.max(), 1), -1)),
+        zmin=-1,
+        zmax=1,
+        colorscale=RIGHT_AND_WRONG,
+        showscale=False,
+        xgap=3,
+        ygap=3,
+        hoverinfo="skip",
+    )
     cells = go.Scatter(
-        x=x,
-        y=y,
+        x=x.tolist(),
+        y=y.tolist(),
         mode="markers+text",
         text=counts[y, x].astype(str),
         textfont=_cell_font(15 if len(labels) <= 10 else 12),
@@ -152,29 +162,30 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
             f"{counts[i, j]} × {safe(labels[i])}, predicted as {safe(labels[j])}"
             for i, j in zip(y, x, strict=True)
         ],
-        marker={
-            "symbol": "square",
-            "size": min(56, (height - 120) / len(labels) - 2),
-            "color": fills,
-            "line": {
-                "color": ACCENT,
-                "width": [
-                    3 * ((labels[i], labels[j]) == chosen) for i, j in zip(y, x, strict=True)
-                ],
-            },
-        },
+        marker={"symbol": "square", "size": min(40, (height - 120) / len(labels)), "color": CLEAR},
     )
+    frames = [
+        {
+            "x0": j - 0.5,
+            "x1": j + 0.5,
+            "y0": i - 0.5,
+            "y1": i + 0.5,
+            "line": {"color": ACCENT, "width": 3},
+        }
+        for i, j in zip(y, x, strict=True)
+        if (labels[i], labels[j]) == chosen
+    ]
     down = across = labels
     if len(labels) * max(map(len, labels)) > HEADING_CHARACTERS:
         across = [str(number) for number in range(1, len(labels) + 1)]
         down = [f"{label}  {number}" for label, number in zip(labels, across, strict=True)]
     ends = [-0.6, len(labels) - 0.4]
     return go.Figure(
-        cells,
+        [fills, cells],
         {
+            "shapes": frames,
             "xaxis": {
                 **names_axis(across),
-                "tickangle": 0,
                 "title": "Predicted",
                 "side": "top",
                 "range": ends,

@@ -93,13 +93,16 @@ def _to_a_hundred(shares: list[float]) -> list[float]:
 
 
 def facts(
-    rows: Iterable[Sequence[object]], header: Sequence[str] = (), large: bool = False
+    rows: Iterable[Sequence[object]], header: Sequence[str] = (), totals: int | None = None
 ) -> Markup:
+    """With a number of `totals` it is a sum, and so many rows stand under its line."""
     head = html("<tr>{}</tr>", joined(html("<th>{}</th>", name) for name in header))
+    lines = [joined(html("<td>{}</td>", cell) for cell in row) for row in rows]
     body = joined(
-        html("<tr>{}</tr>", joined(html("<td>{}</td>", cell) for cell in row)) for row in rows
+        html('<tr class="{}">{}</tr>', "total" * (len(lines) - place <= (totals or 0)), line)
+        for place, line in enumerate(lines)
     )
-    return html('<table class="tg-facts {}">{}{}</table>', "large" * large, head, body)
+    return html('<table class="tg-facts {}">{}{}</table>', "sum" * (totals is not None), head, body)
 
 
 def abridged(name: str, length: int) -> str:

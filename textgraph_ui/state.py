@@ -12,7 +12,19 @@ from textgraph_core.errors import TextGraphError
 
 SHARED = ("dataset", "run", "doc", "present")
 # What belongs to the open document, and is dropped with it.
-OF_DOCUMENT = ("doc", "text", "edited", "word", "edge", "removed", "cut", "no_edges", "shown")
+OF_DOCUMENT = (
+    "doc",
+    "text",
+    "edited",
+    "word",
+    "edge",
+    "removed",
+    "cut",
+    "no_edges",
+    "shown",
+    "node",
+    "guess",
+)
 OF_RUN = (
     "graph", "reach", "window_reach", "knn_reach", "rounds", "directed", "round", "given",
     "predicted", "node", "pair", "chosen", "guess",

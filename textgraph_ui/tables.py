@@ -10,9 +10,9 @@ from textgraph_core.figures import counted
 from textgraph_ui import plain, state
 
 MAX_ROWS = 1000
-ROW_PIXELS, LABEL_PIXELS = 33, 90
+ROW_PIXELS, LABEL_PIXELS = 33, 84
 # A row is as high as its text needs on a projector. Streamlit wraps from three lines on.
-LINE_PIXELS, LINE_CHARACTERS, LINES = 21, 52, (3, 5)
+LINE_PIXELS, LINE_CHARACTERS, LINES = 21, 46, (3, 5)
 
 
 def share_column(label: str) -> Any:

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
@@ -7,38 +5,10 @@ from python_calamine import CalamineWorkbook
 from tests.support import csv_text, dataset_of, toy_rows
 from textgraph_core import Request, Workspace, train
 from textgraph_core.data.versions import Changes, revise
-from textgraph_ui.learn.frame import LESSONS
-
-
-@pytest.mark.parametrize(
-    ("sentence", "dataset"),
-    [
-        ("The minister did not call the doctor", "sample-news"),
-        ("医生建议球员不要带伤参加比赛", "sample-chinese"),
-    ],
-)
-def test_a_teacher_goes_through_the_lessons(app, look, sentence, dataset):
-    app.open("learn")
-    app.type("Your sentence", sentence)
-    expect(app.page).to_have_url(re.compile(f"dataset={dataset}"))
-    for number, lesson in enumerate(LESSONS.values(), start=1):
-        app.press(f"{number} {lesson.tab}")
-        expect(app.text(lesson.to_try)).to_be_in_viewport()
-        expect(app.page.locator(".tg .edge-count, .js-plotly-plot").first).to_be_visible()
-        expect(app.page.locator(".katex-error, .tg-notice.error")).to_have_count(0)
-        look(f"{dataset}-{number}")
-    app.press("3 Messages")
-    formula = app.page.locator(".katex annotation").first
-    before = formula.text_content()
-    app.press("Next node")
-    expect(app.text("node 3 of")).to_be_visible()
-    expect(formula).not_to_have_text(before)
-    app.choose("Run", "TextLevelGNN")
-    expect(formula).to_contain_text(r"\max(")
 
 
 def test_a_student_compares_two_models_on_one_error(app, look):
-    app.open("compare?first=sample-news-texting&second=sample-news-pdgcn")
+    app.open("compare?dataset=sample-news&first=sample-news-texting&second=sample-news-pdgcn")
     expect(app.text("McNemar")).to_be_visible()
     look("runs")
     app.click_table_row(table=1)

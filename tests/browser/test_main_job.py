@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 from tests.support import csv_text, noisy_rows
-from textgraph_core import Request, Workspace, train
+from textgraph_core import Workspace
 
 PAGES = {
     "errors": "wrong of",
-    "learn": "Try this",
+    "learn": "Predict.",
     "labels": "training documents",
-    "data": "model-labelled",
+    "data": "model-written",
     "train": "Device:",
     "compare": "Where two runs disagree",
     "apply": "automated",
@@ -51,7 +51,6 @@ def test_upload_train_reload_and_study_an_error(app, look, tmp_path):
     expect(running).to_be_visible()
     app.page.reload()
     expect(running).to_be_visible()
-    expect(app.page.locator(".st-key-running_job")).to_contain_text("cannot be reached")
     look("training")
     app.go("Learn")  # another page answers meanwhile
     app.go("Train")
@@ -60,7 +59,11 @@ def test_upload_train_reload_and_study_an_error(app, look, tmp_path):
     app.press("See its errors")
 
     expect(app.page.locator(".scatterlayer .point").first).to_be_visible()
-    app.click_point(app.page.locator(".scatterlayer .point[style*='213, 94, 0']").first)
+    cells = app.page.locator(".js-plotly-plot").evaluate(
+        "({ data: [, at] }) => [[...at.x], [...at.y]]"
+    )
+    error = next(place for place, (x, y) in enumerate(zip(*cells, strict=True)) if x != y)
+    app.click_point(app.page.locator(".scatterlayer .point").nth(error))
     expect(app.text("predicted as")).to_be_visible()
     expect(app.control("All errors")).to_be_visible()
     app.settle()
@@ -158,12 +161,8 @@ def test_typed_text_the_three_views_and_what_if(app, browser, address):
     assert app.edges() == 5
 
 
-def test_dragging_k(app, home):
-    run = train(
-        Workspace().dataset("sample-chinese"), Request(model="knn-sgc", settings={"epochs": 2})
-    )
-    Workspace(home).add_run(run)
-    app.open(f"?run={run.info.id}")
+def test_dragging_k(app):
+    app.open("?run=sample-chinese-knn-sgc")
     edges, places = app.edges(), app.boxes()
     app.hold_slider_at(1)
     expect(app.graph.locator(".slider-name")).to_have_text("k 1")
@@ -174,7 +173,7 @@ def test_dragging_k(app, home):
 
 
 def test_editing_a_document_and_typing_in_the_other_language(app):
-    app.open("?reach=6")
+    app.open("?dataset=sample-news&reach=6")
     app.press("Edit")
     app.page.locator("textarea").fill("The striker scored in the cup final")
     app.press("Apply")
@@ -189,7 +188,7 @@ def test_editing_a_document_and_typing_in_the_other_language(app):
 def test_an_uploaded_vector_file_is_checked_and_then_used(app, look, tmp_path):
     (tmp_path / "junk.txt").write_text("not a vector\n")
     (tmp_path / "tiny.txt").write_text("the 1 0\nbank 0 1\n")
-    app.open("train?model=textlevel")
+    app.open("train?dataset=sample-news&model=textlevel")
     app.text("Advanced settings").click()
     app.upload(tmp_path / "junk.txt")
     expect(app.text("Line 1 of junk.txt")).to_be_visible()

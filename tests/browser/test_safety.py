@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from tests.support import csv_text, toy_rows
 from textgraph_core import Request, Workspace, load_dataset, train
-from textgraph_ui.learn.frame import LESSONS
 
 # Port 9 is closed on this machine, and is another origin than the app's.
 ELSEWHERE = "http://127.0.0.1:9/x"
@@ -24,10 +23,15 @@ VIEWS = [
     "?pane=graph&word=href",
     "?pane=models",
     "?pane=similar",
-    "?view=matrix",
+    "?view=matrix&round=1",
+    "?graph=both",
+    "labels?link==1%2B$x$ <b>k",
     "labels?lookup=href",
     "labels?scope=document",
-    *(f"errors?errors={view}" for view in ("confusion", "labels", "causes", "doubtful", "map")),
+    *(
+        f"errors?errors={view}"
+        for view in ("confusion", "labels", "causes", "edges", "doubtful", "map")
+    ),
     "errors?errors=doubtful&more=1&part=held-out",
     "errors?errors=causes&sign=Often confused",
     "data?",
@@ -37,7 +41,8 @@ VIEWS = [
     "train?training=runs",
     "compare?",
     "apply?",
-    *(f"learn?lesson={lesson}" for lesson in LESSONS if lesson in ("readout", "pdgcn", "corpus")),
+    *(f"learn?lesson={name}&guess={name}-A" for name in ("message", "readout", "pdgcn", "corpus")),
+    "learn?lesson=pdgcn&step=orthogonality",
 ]
 
 

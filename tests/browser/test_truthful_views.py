@@ -44,14 +44,14 @@ def heatmap(app):
 
 
 @pytest.mark.parametrize("dataset", ["sample-news", "r8"])
-def test_lesson_7_adds_up_and_counts_what_it_leaves_out(app, look, dataset):
-    app.open(f"learn?dataset={dataset}&lesson=pdgcn&step=sum&sentence={LONG_SENTENCE}")
+def test_the_pdgcn_lesson_adds_up_and_counts_what_it_leaves_out(app, look, dataset):
+    app.open(f"learn?dataset={dataset}&lesson=pdgcn&step=sum&text={LONG_SENTENCE}")
     names, cells = heatmap(app)
     np.testing.assert_allclose(cells[:-1].sum(axis=0), cells[-1], atol=1e-9)
     assert re.fullmatch(r"\d+ other words", names[-2])
     expect(app.text("zzyzx")).to_be_visible()
     look(dataset)
-    app.press("2 Shares P")
+    app.press("Shares")
     if dataset == "r8":
         expect(app.text("The 6 likeliest of 8 labels")).to_be_visible()
     np.testing.assert_allclose(heatmap(app)[1][:, :-1].sum(axis=1), 1)
@@ -75,7 +75,14 @@ def test_a_long_text_counts_its_positions_and_edges(app):
 
 @pytest.mark.parametrize(
     "view",
-    ["?", "?pane=models", "errors?", "errors?errors=doubtful", "apply?", "learn?lesson=readout"],
+    [
+        "?",
+        "?pane=models",
+        "errors?",
+        "errors?errors=doubtful",
+        "apply?",
+        "learn?lesson=readout&guess=readout-A",
+    ],
 )
 def test_a_stored_uncalibrated_run_says_so(app, home, view):
     shutil.unpack_archive(ROOT / "tests/runs/format-1.zip", home)
@@ -96,19 +103,18 @@ def test_a_run_that_gives_one_label_says_so_with_its_score(app, home):
 
 
 def test_one_chinese_word_switches_no_model(app):
-    app.open()
+    app.open("?dataset=sample-news")
     app.type("Your own text", "The Chinese firm 华为 reported record profits")
     assert "dataset=sample-news" in app.page.url
 
 
 def test_the_label_graph_keeps_the_word_and_the_edge(app):
-    app.open("labels")
+    app.open("labels?dataset=sample-news")
     evidence = app.page.locator(".st-key-evidence")
     app.type("Word", "bank")
-    app.click_node("label science")
-    app.settle()
-    assert evidence.inner_text().startswith("bank – science")
+    assert evidence.inner_text().startswith("bank – business")
     assert "bank" not in app.page.url
+    app.type("Word", "")
 
     word, label = app.graph.evaluate("({ panel }) => Object.values(panel.activeEdges().at(-1))")[:2]
     app.graph.evaluate("({ panel }, ends) => panel.selectEdge(...ends)", [word, label])
@@ -140,7 +146,7 @@ def test_a_disagreement_opens_the_two_runs_even_across_versions(app, look, home,
 
 
 def test_editing_a_typed_text_shows_now_and_before(app):
-    app.open("?text=The bank raised its rates")
+    app.open("?dataset=sample-news&text=The bank raised its rates")
     app.press("Edit")
     app.page.locator("textarea").fill("The striker scored in the cup final")
     app.press("Apply")
@@ -163,9 +169,9 @@ def test_arrow_keys_lose_no_press_when_the_server_answers(app):
     expect(app.control("Retrain at window 8")).to_be_visible()
 
 
-@pytest.mark.parametrize("view", ["data", "errors?errors=causes"])
+@pytest.mark.parametrize("view", ["data?", "errors?errors=causes"])
 def test_a_search_stays_out_of_the_url_and_ends_with_its_dataset(app, view):
-    app.open(view)
+    app.open(f"{view}&dataset=sample-news")
     app.type("Search", "striker")
     assert "striker" not in app.page.url
     app.choose("Dataset", "Sample news in Chinese")

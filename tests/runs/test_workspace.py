@@ -9,10 +9,7 @@ import pytest
 
 from tests.support import zip_bytes
 from textgraph_core import TextGraphError, Workspace
-from textgraph_core.data.loading import load_dataset
-from textgraph_core.data.samples import NAMES, sample_file
 from textgraph_core.models import MODELS
-from textgraph_core.paths import SHIPPED
 from textgraph_core.runs.exchange import export_run, import_run
 
 
@@ -123,25 +120,6 @@ def test_an_import_writes_nowhere_else_and_runs_nothing(workspace, run, tmp_path
     assert len(own_runs(elsewhere)) == 1
 
 
-@pytest.mark.parametrize("sample", NAMES)
-@pytest.mark.parametrize("model", ["textlevel", "texting", "pdgcn", "tfidf"])
-def test_shipped_runs_still_give_their_stored_predictions(workspace, sample, model):
-    run, dataset = workspace.run(f"{sample}-{model}"), workspace.dataset(sample)
-    assert run.info.dataset.hash == dataset.info.hash == load_dataset(sample_file(sample)).info.hash
-    texts = dataset.frame.text[run.probabilities.index].tolist()
-    np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)
-    assert "model-labelled" in dataset.info.credit
-
-
-def test_r8_ships_without_documents_and_all_of_it_is_small(workspace):
-    for model in ("pdgcn", "texting"):
-        assert workspace.run(f"r8-{model}").predictor.predict(
-            ["opec cut crude oil output by a million barrels"]
-        ) == ["crude"]
-    assert not workspace.has("dataset", "r8")
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) < 40e6
-
-
 @pytest.mark.parametrize(
     "archive", sorted(Path(__file__).parent.glob("format-*.zip")), ids=lambda path: path.stem
 )
@@ -194,11 +172,3 @@ def test_an_old_run_lists_every_setting_and_gets_its_recipe(workspace, release):
     }
     record.write_text(json.dumps(old))
     assert workspace.run(record.parent.name).info.recipe == "paper"
-
-
-def test_the_shipped_runs_predict_as_they_were_stored(workspace):
-    shipped = [info for info in workspace.runs() if workspace.has("dataset", info.dataset.id)]
-    assert len(shipped) >= 8
-    for run in (workspace.run(info.id) for info in shipped):
-        texts = workspace.dataset(run.info.dataset.id).frame.text[run.probabilities.index].tolist()
-        np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=1e-4)

@@ -61,9 +61,7 @@ def turned_by_edges(predictor: Predictor, predictions: pd.DataFrame) -> pd.DataF
         return table.assign(worth=0.0)
     texts, rows = as_corpus(table.text.tolist()), np.arange(len(table))
     added = _logits(predictor, texts, NO_EDITS) - _logits(predictor, texts, CUT_ALL)
-    now, before = (
-        pd.Index(predictor.labels).get_indexer(table[c]) for c in ("predicted", "without")
-    )
+    now, before = (table[name].map(predictor.labels.index) for name in ("predicted", "without"))
     worth = added[rows, now] - added[rows, before]
     return table.assign(worth=worth).sort_values("worth", ascending=False)
 

@@ -100,12 +100,10 @@ class ForwardPass:
         """From the pooling to the logits."""
         return [step.formula for step in self.steps[self.steps.index(self.step(POOLING)) :]]
 
-    def matrices(self) -> tuple[Floats, Floats]:
-        """(n, n) each: A, and the weights that the model puts in its place."""
-        given, weights = np.zeros((2, len(self.words), len(self.words)))
-        np.add.at(given, (self.receiver, self.sender), self.given)
-        np.add.at(weights, (self.receiver, self.sender), self.weight)
-        return given, weights
+    @property
+    def degrees(self) -> Floats:
+        """(n,) the sums of A's rows, with any loops that the model adds."""
+        return np.bincount(self.receiver, self.given, len(self.words)).astype(float)
 
     def messages(self, node: int) -> Ints:
         """Which of the first round's messages `node` receives, in the order of their senders."""

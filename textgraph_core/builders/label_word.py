@@ -49,10 +49,16 @@ def with_unknown_words(distribution: Floats, occurs: sparse.csr_array) -> Floats
     estimated = distribution.copy()
     for start in range(0, len(unknown), BLOCK_WORDS):
         block = unknown[start : start + BLOCK_WORDS]
-        pmi = positive_pmi(by_word[block] @ occurs, frequency[block], frequency, occurs.shape[0])
+        pmi = mutual_information(by_word[block], occurs)
         estimate = pmi @ distribution
         estimated[block] = estimate / np.maximum(estimate.sum(axis=1, keepdims=True), 1e-12)
     return estimated
+
+
+def mutual_information(of_words: sparse.csr_array, occurs: sparse.csr_array) -> sparse.csr_array:
+    """Eq. 3-5: some rows of U. `of_words` has those words' columns of `occurs`, as its rows."""
+    together, documents = of_words @ occurs, occurs.shape[0]
+    return positive_pmi(together, of_words.sum(axis=1), occurs.sum(axis=0), documents)
 
 
 def edge_factor(distribution: Floats) -> Floats:

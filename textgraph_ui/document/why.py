@@ -164,7 +164,7 @@ def _reasons(opened: OpenDocument) -> Markup:
         parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
     if checked := _checked(opened.run, opened.text, opened.edits, opened.label):
         parts.append(plain.small(f"Check: {checked.describe()}"))
-    return plain.html('<div style="display:grid;gap:0.35rem">{}</div>', plain.joined(parts))
+    return plain.html('<div class="tg-stack">{}</div>', plain.joined(parts))
 
 
 @store.cached(64)

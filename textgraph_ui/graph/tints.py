@@ -51,7 +51,12 @@ def leaning_player(
     rounds = [found.after(number) for number in range(len(found.pushes))]
     leanings = [{w: tint(*one) for w, one in after.items() if w in words} for after in rounds]
     seen = {after[word][0] for after in rounds for word in after if word in words}
-    return Player(len(rounds) - 1, shown, leanings, [keys[name] for name in keys if name in seen])
+    # The verb is said once, as there may be six labels.
+    legend = [
+        (*keys[name][:2], name if place else keys[name][2])
+        for place, name in enumerate(name for name in keys if name in seen)
+    ]
+    return Player(len(rounds) - 1, shown, leanings, legend)
 
 
 def _keys(colours: Mapping[str, str], labels: Sequence[str], verb: str) -> dict[str, Key]:

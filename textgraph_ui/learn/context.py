@@ -1,27 +1,51 @@
-"""What a lesson is given, and the graph of its sentence node by node."""
+"""What a lesson is given, what it asks, and the graph of its sentence node by node."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import streamlit as st
+from markupsafe import Markup
+
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.builders.graph import relation_names
+from textgraph_core.data.samples import language_of, sample_id
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
-from textgraph_ui import state
-from textgraph_ui.graph.layout import arrange
+from textgraph_ui import plain, state, widgets
+from textgraph_ui.graph.layout import arch, arrange
+from textgraph_ui.graph.outline import ARCHED_WORDS
 from textgraph_ui.graph.scene import Edge, Node, Scene
+from textgraph_ui.learn.sums import COLUMNS
 from textgraph_ui.selection import Selection
 
-RESERVE = 275  # pixels of the window that a lesson's frame takes
+RESERVE = 285  # pixels of the window that a lesson's frame takes
+YES_OR_NO = ("Yes", "No")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the student is asked to predict. Only `prompt` and `answer` may hold users' text."""
+
+    prompt: Markup
+    options: Sequence[str]
+    right: int
+    answer: Markup
 
 
 @dataclass(frozen=True)
 class Context:
     selection: Selection
     sentence: str
+    revealed: bool  # whether the student has answered; until then, a lesson holds the answer back
+
+    @property
+    def language(self) -> str:
+        """For the examples that a lesson brings along."""
+        sample = self.selection.sample
+        return sample.language if sample else language_of(self.sentence) or "en"
 
     @property
     def classifier(self) -> Classifier:
@@ -40,13 +64,28 @@ class Context:
     def colours(self) -> Mapping[str, str]:
         return self.selection.colours
 
+    def chip(self, label: str) -> Markup:
+        return plain.chip(label, self.colours)
+
     def forward(self, reach: int | None = None) -> ForwardPass:
         return ForwardPass.of(self.classifier, self.sentence, Edits(reach=reach))
 
 
-def chosen_node(numbers: ForwardPass) -> int:
+def chosen_node(numbers: ForwardPass, usual: int) -> int:
     node = state.get_number("node")
-    return node if node is not None and node < len(numbers.words) else 1
+    return node if node is not None and node < len(numbers.words) else usual
+
+
+def width_note(numbers: ForwardPass) -> None:
+    if (width := numbers.received.shape[1]) > COLUMNS:
+        with widgets.row():
+            plain.caption(f"The first {COLUMNS} of this model's {width} numbers.")
+            st.button(
+                "See a model that is four wide",
+                on_click=state.open_dataset,
+                args=(sample_id("reviews", language_of(" ".join(numbers.words)) or "en"),),
+                type="tertiary",
+            )
 
 
 def node_scene(numbers: ForwardPass) -> Scene:
@@ -61,7 +100,10 @@ def node_scene(numbers: ForwardPass) -> Scene:
     edges = [
         Edge(str(a), str(b), title=name, relation=name) for a, b, name in zip(*columns, strict=True)
     ]
-    arrange(nodes, [(edge.a, edge.b, 1) for edge in edges])
+    if len(nodes) <= ARCHED_WORDS:
+        arch(nodes)
+    else:
+        arrange(nodes, [(edge.a, edge.b, 1) for edge in edges])
     return Scene(
         str(hash((*numbers.words, len(edges)))), nodes, edges, graph.directed, note="Click a word."
     )

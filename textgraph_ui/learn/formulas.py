@@ -1,6 +1,11 @@
 """A model's formulas, which its file has in plain symbols, as LaTeX."""
 
 import re
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from textgraph_ui import plain
 
 # (pattern, replacement), in order
 _RULES = (
@@ -29,3 +34,19 @@ def stacked(formulas: list[str]) -> str:
     """One under another. Two spaces in a formula part two equations."""
     lines = [latex(part.rstrip(",")) for formula in formulas for part in formula.split("  ")]
     return r"\begin{array}{l} " + r" \\[0.2em] ".join(lines) + r" \end{array}"
+
+
+def symbol(name: str) -> Markup:
+    """Such as h′_i, for a table: it looks as it does in the formulas."""
+    parts = (part.partition("_")[::2] for part in name.split())
+    return plain.joined((plain.html("<i>{}</i><sub>{}</sub>", *part) for part in parts), " ")
+
+
+def defined_by(formula: str, index: str) -> str:
+    """The symbol on its left-hand side, with this subscript."""
+    return f"{formula.split()[0].partition('_')[0]}_{index}"
+
+
+def glossary(meanings: Iterable[tuple[str, str]]) -> Markup:
+    entries = (plain.html("{}: {}", symbol(name), meaning) for name, meaning in meanings)
+    return plain.small(plain.joined(entries, " · "))

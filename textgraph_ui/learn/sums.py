@@ -6,11 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
+from textgraph_core.arrays import Floats
 from textgraph_core.figures import counted, summands
+from textgraph_ui import plain
+from textgraph_ui.learn.formulas import symbol
 
 RESULT_DECIMALS, MOST_DECIMALS = 3, 8
-TERMS_PER_LINE = 3
+TERMS_PER_LINE = 2
+COLUMNS = 4  # of a state that is wider
 
 
 def sum_table(
@@ -27,7 +32,7 @@ def sum_table(
     return pd.DataFrame(values, [*titles, total], parts.columns)
 
 
-def message_decimals(terms: Sequence[tuple[float, float]], result: float, largest: bool) -> int:
+def _decimals(terms: Sequence[tuple[float, float]], result: float, largest: bool) -> int:
     """The fewest decimals at which the (weight, value) `terms` multiply out to `result`."""
     wanted = _rounded(result, RESULT_DECIMALS)
     for decimals in range(RESULT_DECIMALS, MOST_DECIMALS):
@@ -38,9 +43,11 @@ def message_decimals(terms: Sequence[tuple[float, float]], result: float, larges
     return MOST_DECIMALS
 
 
-def worked_message(terms: Sequence[tuple[float, float]], result: float, largest: bool) -> str:
-    """LaTeX for one number that a node receives, from its (weight, value) `terms`."""
-    decimals = message_decimals(terms, result, largest)
+def worked_sum(
+    name: str, terms: Sequence[tuple[float, float]], result: float, largest: bool = False
+) -> str:
+    """LaTeX for one number, called `name`, from its (weight, value) `terms`."""
+    decimals = _decimals(terms, result, largest)
 
     def factor(number: float) -> str:
         printed = f"{number:z.{decimals}f}"
@@ -52,8 +59,17 @@ def worked_message(terms: Sequence[tuple[float, float]], result: float, largest:
     lines = [joint.join(products[at : at + TERMS_PER_LINE]) for at in starts]
     body = (joint + r"\\ &\quad ").join(lines)
     body = rf"\max({body})" if largest else body
-    equation = rf"\text{{received}} &= {body} = {result:z.{RESULT_DECIMALS}f}"
+    equation = rf"{name} &= {body} \\ &= {result:z.{RESULT_DECIMALS}f}"
     return rf"\small\begin{{aligned}} {equation} \end{{aligned}}"
+
+
+def cells(values: Floats, decimals: int = RESULT_DECIMALS) -> list[str]:
+    return [f"{value:z.{decimals}f}" for value in values[:COLUMNS].tolist()]
+
+
+def numbered(name: str, width: int) -> list[Markup]:
+    """Headings for the columns of a vector."""
+    return [plain.html("{}[{}]", symbol(name), n + 1) for n in range(min(width, COLUMNS))]
 
 
 def _rounded(number: float, decimals: int) -> Decimal:

@@ -1,11 +1,13 @@
 """Linear layers: one for many rows, one that ends a model, and a first one's random start."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textgraph_core.models.ops.elementwise import dropout, standardise
-from textgraph_core.models.steps import keep, step
+from textgraph_core.models.steps import keep, step, step_in_progress
 
 
 class NodeLinear(nn.Linear):
@@ -27,6 +29,14 @@ class NodeLinear(nn.Linear):
         return convolved.permute(0, 2, 3, 1).reshape(len(x), -1)
 
 
+class Product(NamedTuple):
+    """The `detail` of the step that gives the logits."""
+
+    s: Tensor  # (B, d)
+    W: Tensor  # (d, L)
+    b: Tensor  # (L,)
+
+
 class LastLayer(nn.Linear):
     """logits = dropout(s)W + b for a document's vector s, which a TF-IDF readout standardises."""
 
@@ -38,6 +48,8 @@ class LastLayer(nn.Linear):
         if self.standardises:
             step("standardising", "s ← (s − mean(s)) / deviation(s)")
             s = keep(standardise(s, self.training))
+        if current := step_in_progress():
+            current.detail = Product(s, self.weight.T, self.bias)
         return super().forward(dropout(s, self.rate, self.training))
 
 

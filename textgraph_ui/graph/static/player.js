@@ -48,6 +48,7 @@ export class Player {
       this.playButton.onclick = () => (this.run ? this.show(this.round) : this.play());
       this.buttons = steps.map(([caption, round]) => Object.assign(element("button", "", this.box, caption), { round, onclick: () => this.show(round) }));
     }
+    this.playButton.hidden = !this.data.rounds;
     this.playButton.textContent = this.run ? "■ Stop" : "▶ Play";
     for (const button of this.buttons) button.setAttribute("aria-pressed", button.round === this.round);
   }

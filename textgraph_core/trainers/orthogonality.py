@@ -1,0 +1,29 @@
+"""What PDGCN's orthogonality loss does to its label vectors, which a saved run does not keep."""
+
+import torch
+
+from textgraph_core.arrays import Floats
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.models import LABEL_GRAPH_MODEL
+from textgraph_core.models.pdgcn import PDGCN
+from textgraph_core.recipes.pdgcn import PDGCNSettings
+from textgraph_core.trainers.preparation import set_up
+from textgraph_core.trainers.steps import GradientSteps
+
+MOST_DOCUMENTS, EPOCHS = 500, 12
+
+
+def label_products(dataset: Dataset, orthogonality: float) -> tuple[list[str], Floats]:
+    """The labels and H_Y H_Yᵀ of a PDGCN that is trained now, on a sample, with this λ."""
+    frame = dataset.frame.iloc[dataset.rows("train")].sample(frac=1, random_state=0)
+    sample = frame.groupby("label").head(max(2, MOST_DOCUMENTS // frame.label.nunique()))
+    settings = PDGCNSettings(orthogonality=orthogonality)
+    classifier, data, _ = set_up(LABEL_GRAPH_MODEL, settings, Dataset.create("sample", sample), 0)
+    model = classifier.model
+    assert isinstance(model, PDGCN)
+    steps = GradientSteps(model, data, "cpu", 0, EPOCHS)
+    for epoch in range(EPOCHS):
+        steps.run_epoch(epoch)
+    with torch.no_grad():
+        _, H_Y = model.eval().word_scores()
+    return classifier.labels, (H_Y @ H_Y.T).numpy()

@@ -1,0 +1,105 @@
+"""The lessons. Their one question: why does a bag of words fail, and how do messages mend it?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textgraph_core.builders import builder_of
+from textgraph_core.models import DEFAULT_MODEL, LABEL_GRAPH_MODEL, LESSON_MODEL, entry_of
+from textgraph_core.runs.records import RunInfo
+from textgraph_ui.learn import (
+    bag,
+    corpus,
+    messages,
+    over_smoothing,
+    pdgcn,
+    reach,
+    readout,
+    real_data,
+)
+from textgraph_ui.learn.context import Context, Question
+
+
+@dataclass(frozen=True)
+class Lesson:
+    tab: str
+    title: str
+    idea: str
+    draw: Callable[[Context], Question | None]
+    model: str = DEFAULT_MODEL  # the model that suits it best
+    needs_reach: bool = False  # a graph with a window or k
+    needs_length: bool = False  # a sentence of more than a few words
+
+    @property
+    def need(self) -> str:
+        return f"a run of {entry_of(self.model).title} or a model like it"
+
+    def suits(self, run: RunInfo) -> bool:
+        if entry_of(run.model).family is not entry_of(self.model).family:
+            return False
+        has_reach = "graph" in run.settings and builder_of(str(run.settings["graph"])).reach
+        return run.settings["edges"] == "real" and bool(has_reach or not self.needs_reach)
+
+
+LESSONS = {
+    "graph": Lesson(
+        "Graph",
+        "Why a bag of words fails",
+        "A bag keeps a text's words and loses their order. A graph makes each word a node, and "
+        "keeps their neighbours as edges.",
+        bag.show,
+    ),
+    "message": Lesson(
+        "Messages",
+        "Message passing",
+        "Each node has a state, a short list of numbers. In a round it aggregates its neighbours' "
+        "states and updates its own.",
+        messages.show,
+        LESSON_MODEL,
+    ),
+    "readout": Lesson(
+        "Readout",
+        "The readout",
+        "The new states are pooled into one vector. That is a bag again, but of words that have "
+        "heard their neighbours.",
+        readout.show,
+        LESSON_MODEL,
+    ),
+    "field": Lesson(
+        "Reach",
+        "The receptive field",
+        "A message can only mend what it reaches. After one round a node has heard its neighbours; "
+        "after two, theirs too.",
+        reach.show,
+        needs_length=True,
+    ),
+    "blur": Lesson(
+        "Over-smoothing",
+        "Over-smoothing",
+        "So why not link everything? The more neighbours two nodes share, the more alike their "
+        "states become. Drag the slider.",
+        over_smoothing.show,
+        needs_reach=True,
+        needs_length=True,
+    ),
+    "pdgcn": Lesson(
+        "PDGCN",
+        "Another use for a graph",
+        "PDGCN links words to the labels that they occur under, so that words with like labels "
+        "share what they learn.",
+        pdgcn.show,
+        LABEL_GRAPH_MODEL,
+    ),
+    "corpus": Lesson(
+        "Corpus",
+        "A corpus graph, or one for each document",
+        "TextGCN puts all documents and words into one graph. Later models build a small one for "
+        "each text.",
+        corpus.show,
+    ),
+    "real": Lesson(
+        "Real data",
+        "When does a graph help?",
+        "The puzzles were made to need one. Real tasks may or may not.",
+        real_data.show,
+    ),
+}

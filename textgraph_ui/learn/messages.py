@@ -1,0 +1,116 @@
+"""Lesson 2: one round of message passing into one word, number by number."""
+
+import numpy as np
+import streamlit as st
+
+from textgraph_core.analysis.forward_pass import ForwardPass
+from textgraph_core.analysis.leanings import Leanings, leanings
+from textgraph_core.models.steps import AGGREGATION, INPUT
+from textgraph_ui import plain, state
+from textgraph_ui.graph import component
+from textgraph_ui.graph.tints import leaning_player
+from textgraph_ui.learn.context import (
+    RESERVE,
+    YES_OR_NO,
+    Context,
+    Question,
+    chosen_node,
+    node_scene,
+    width_note,
+)
+from textgraph_ui.learn.formulas import defined_by, glossary, latex, stacked, symbol
+from textgraph_ui.learn.sums import cells, numbered, worked_sum
+
+
+def show(context: Context) -> Question:
+    numbers, found = context.forward(), leanings(context.classifier, context.sentence)
+    node = chosen_node(numbers, numbers.words.index(_most_turned(found)))
+    scene = node_scene(numbers)
+    scene.selected = str(node)
+    last = 1 if context.revealed else 0
+    shown = last if (asked := state.get_number("round")) is None else min(asked, last)
+    scene.player = leaning_player(found, context.colours, numbers.words, shown)
+    scene.player.rounds, scene.player.resting = last, ""
+    left, right = st.columns([1, 1.25], gap="medium")
+    with left:
+        component.draw(
+            scene,
+            "message_graph",
+            reserve=RESERVE,
+            node=lambda place: state.put(node=place or node),
+            round=lambda rounds: state.put(round=rounds),
+        )
+    with right:
+        _arithmetic(numbers, node)
+        width_note(numbers)
+
+    word = numbers.words[node]
+    (before, push), (after, new_push) = (found.after(rounds)[word] for rounds in (0, 1))
+    return Question(
+        plain.html(
+            "“{}” starts by leaning to {}. Will it still, once its neighbours' messages are in?",
+            word,
+            context.chip(before),
+        ),
+        YES_OR_NO,
+        int(before != after),
+        plain.html(
+            "“{}” pushed {:.2f} towards {}, and now pushes {:.2f} towards {}. Its state no longer "
+            "stands for the word alone, but for the word among these neighbours. Press Play.",
+            word,
+            push,
+            context.chip(before),
+            new_push,
+            context.chip(after),
+        ),
+    )
+
+
+def _most_turned(found: Leanings) -> str:
+    """The word that the first round takes furthest from the label that it leaned to."""
+    rows, first = np.arange(len(found.words)), found.pushes[0].argmax(axis=1)
+    return found.words[(found.pushes[0] - found.pushes[1])[rows, first].argmax()]
+
+
+def _arithmetic(numbers: ForwardPass, node: int) -> None:
+    round_one, aggregation = numbers.first_round, numbers.step(AGGREGATION).formula
+    entries, updates, degrees = numbers.messages(node), numbers.update_formulas(), numbers.degrees
+    state_of_sender = defined_by(numbers.step(INPUT).formula, "j")
+    sent = "m_j" if round_one.sent_formula else state_of_sender
+    received, by_degrees = defined_by(aggregation, "i"), "Â" in aggregation
+    is_one_symbol = " " not in round_one.weight_formula
+    weight = "Â_ij" if by_degrees else round_one.weight_formula if is_one_symbol else "w_ij"
+
+    rows: list[list[object]] = [
+        [
+            plain.abridged(numbers.words[sender], 14),
+            f"{degrees[sender]:g}",
+            f"{numbers.weight[entry]:.3f}",
+            *cells(numbers.sent[entry]),
+        ]
+        for entry, sender in zip(entries, numbers.sender[entries], strict=True)
+    ]
+    results = {received: numbers.received[node]}
+    if updates:
+        results[defined_by(updates[-1], "i")] = numbers.states[1][node]
+    rows += [[symbol(name), "", "", *cells(values)] for name, values in results.items()]
+    width = numbers.received.shape[1]
+    header = [symbol("j"), symbol("d_j"), symbol(weight), *numbered(sent, width)]
+    meanings = [
+        ("i", plain.html("the receiver, “{}”", numbers.words[node])),
+        ("j", "a sender"),
+        ("d", plain.html("a node's number of senders, so {} = {:g}", symbol("d_i"), degrees[node])),
+        (weight, "an edge's weight"),
+        (sent, "what is sent" if round_one.sent_formula else "the sender's state"),
+        (received, "the aggregated messages"),
+        *([(list(results)[-1], "the new state")] if updates else []),
+    ]
+    st.html(plain.facts(rows, header, totals=len(results)) + glossary(meanings))
+
+    formulas = [f"{weight} = {round_one.weight_formula}"] * (weight != round_one.weight_formula)
+    formulas += [f"{sent} = {round_one.sent_formula}"] * bool(round_one.sent_formula)
+    with st.container(horizontal=True, key="formulas"):
+        st.latex(r"\small " + stacked([*formulas, aggregation, *updates]), width="content")
+        terms, first = numbers.terms(node, dimension=0), numbers.received[node, 0]
+        worked = worked_sum(latex(received) + "[1]", terms, first, round_one.by_largest)
+        st.latex(worked, width="content")

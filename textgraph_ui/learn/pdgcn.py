@@ -1,0 +1,157 @@
+"""Lesson 6: PDGCN, from counts to a prediction, and the paper's two other ideas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import counted, listed
+from textgraph_core.text.tokens import tokenize
+from textgraph_ui import plain, widgets
+from textgraph_ui.labels.label_graph import graph_of
+from textgraph_ui.learn import pdgcn_views as views
+from textgraph_ui.learn.context import YES_OR_NO, Context, Question
+from textgraph_ui.learn.formulas import glossary, stacked
+
+MOST_WORDS, MOST_LABELS = 12, 6
+
+
+@dataclass(frozen=True)
+class Step:
+    caption: str
+    formula: str
+    meaning: str
+    symbols: dict[str, str]
+    draw: Callable[[views.Part], None]
+
+
+STEPS = {
+    "counts": Step(
+        "Counts",
+        "n_wy",
+        "Each training document adds 1 to the edge from each of its words to its label. Drag the "
+        "slider, and watch the graph grow.",
+        {"n_wy": "how many documents hold the word w and have the label y"},
+        views.growing,
+    ),
+    "shares": Step(
+        "Shares",
+        "P_wy = (n_wy + s π_y) / (Σ_y n_wy + s)",
+        "Each word's counts become a distribution over the labels.",
+        {
+            "s": "{smoothing:g} imagined document, so that a rare word does not look certain",
+            "π_y": "the label's share of all counts",
+        },
+        views.shares,
+    ),
+    "edges": Step(
+        "Edges",
+        "Q_w = P_w / ‖P_w‖,  A = QQᵀ",
+        "Q has the label–word edges. Two words are linked by the cosine of their rows.",
+        {"P_w": "the word's row of P", "A": "the adjacency of all words and labels"},
+        views.edges,
+    ),
+    "scores": Step(
+        "Scores",
+        "S = H_W H_Yᵀ / T",
+        "Two GCN layers over A give each word and each label a vector. Their dot product is the "
+        "word's score for the label.",
+        {
+            "H_W": "the words' vectors",
+            "H_Y": "the labels'",
+            "T": "the temperature, {temperature:.2f}",
+        },
+        views.scores,
+    ),
+    "sum": Step(
+        "Sum",
+        "logits = G S",
+        "The words' scores are weighted and added up. That is a bag of words again: this graph "
+        "knows which labels a word meets, but not which word stands next to it.",
+        {"G": "each word's weight in this text"},
+        views.total,
+    ),
+    "unknown": Step(
+        "Unknown words",
+        "P_unknown = U P_known",
+        "A word that is only in unlabelled texts has no counts. It borrows the distributions of "
+        "the words that it occurs with. Here one's counts are hidden, to see how close that comes.",
+        {"U": "the mutual information of two words; each estimate is then scaled to sum to 1"},
+        views.unknown_word,
+    ),
+    "orthogonality": Step(
+        "Orthogonality",
+        "L_orth = MSE(H_Y H_Yᵀ, I)",
+        "Left alone, the labels' vectors take any length and angle. So λ times this is added to "
+        "the loss, to set them at right angles with length 1. Two small models are trained here.",
+        {
+            "H_Y": "the labels' vectors",
+            "I": "1 on the diagonal, and 0 elsewhere",
+            "λ": "the loss's weight",
+        },
+        views.orthogonality,
+    ),
+}
+
+
+def show(context: Context) -> Question:
+    graph = graph_of(context.selection.run)
+    _, shares = graph.contributions(context.sentence)
+    if shares.empty:
+        raise TextGraphError("This run knows none of the sentence's words. Try others.")
+    labels = [name for name in graph.labels if name in shares.sum().nlargest(MOST_LABELS).index]
+    strongest = shares.abs().max(axis=1).nlargest(MOST_WORDS).index
+    part = views.Part(context, graph, [word for word in shares.index if word in strongest], labels)
+    step = STEPS[widgets.switch("step", {name: step.caption for name, step in STEPS.items()})]
+    left, right = st.columns([1, 2.2], gap="medium")
+    with left:
+        st.latex(stacked([step.formula]), width="content")
+        plain.text(step.meaning)
+        values = {
+            "smoothing": graph.model.settings.smoothing,
+            "temperature": graph.classifier.temperature,
+        }
+        st.html(glossary((name, text.format(**values)) for name, text in step.symbols.items()))
+        if left_out := _left_out(part, len(shares)):
+            plain.caption(left_out)
+    with right:
+        step.draw(part)
+    return _question(part)
+
+
+def _question(part: views.Part) -> Question:
+    profiles = {word: part.graph.profile(word) for word in part.words}
+    common = max(profiles, key=lambda word: profiles[word].documents.sum())
+    telling = max(profiles, key=lambda word: profiles[word].Q.max())
+    about = [
+        plain.html(
+            "“{}” is in {}, and its strongest edge, to {}, has Q = {:.2f}.",
+            word,
+            counted(int(profiles[word].documents.sum()), "document"),
+            part.context.chip(str(profiles[word].Q.idxmax())),
+            profiles[word].Q.max(),
+        )
+        for word in dict.fromkeys([common, telling])
+    ]
+    return Question(
+        plain.html(
+            "Of these words, training meets “{}” most. Will it get the strongest edge?", common
+        ),
+        YES_OR_NO,
+        int(common != telling),
+        plain.html(
+            "{} An edge is strong where a word's documents agree.", plain.joined(about, " ")
+        ),
+    )
+
+
+def _left_out(part: views.Part, known: int) -> str:
+    written = dict.fromkeys(token.word for token in tokenize(part.context.sentence))
+    unknown, labels = [word for word in written if not part.graph.knows(word)], part.graph.labels
+    remarks = [
+        f"The {MOST_WORDS} strongest of {known} known words." * (known > MOST_WORDS),
+        f"The {MOST_LABELS} likeliest of {len(labels)} labels." * (len(labels) > MOST_LABELS),
+        f"Not in the vocabulary, so adding nothing: {listed(unknown)}." * bool(unknown),
+    ]
+    return " ".join(filter(None, remarks))

@@ -1,0 +1,157 @@
+"""The picture for each step of the PDGCN lesson."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from textgraph_core.analysis.label_counts import LabelCounts
+from textgraph_core.analysis.label_graph import LabelGraph
+from textgraph_core.arrays import Floats
+from textgraph_core.data.dataset import Dataset
+from textgraph_core.figures import counted, summands
+from textgraph_core.runs.run import Run
+from textgraph_core.text.statistics import unit_rows
+from textgraph_core.trainers.orthogonality import label_products
+from textgraph_ui import charts, empty_states, plain, state, store, widgets
+from textgraph_ui.graph import component
+from textgraph_ui.graph.label_scene import LABEL, Ring
+from textgraph_ui.graph.scene import Edge, Slider
+from textgraph_ui.labels.label_graph import graph_of
+from textgraph_ui.learn.context import RESERVE, Context
+from textgraph_ui.learn.formulas import symbol
+from textgraph_ui.learn.sums import sum_table
+from textgraph_ui.scores import if_uncalibrated
+
+HEIGHT, STAGES, FIRST_STAGE = 400, 12, 4
+LENDERS = 6
+
+
+@dataclass(frozen=True)
+class Part:
+    """The words and labels that the lesson shows."""
+
+    context: Context
+    graph: LabelGraph
+    words: list[str]
+    labels: list[str]
+
+    @property
+    def counts(self) -> LabelCounts | None:
+        selection = self.context.selection
+        has_documents = empty_states.has_documents(selection)
+        return _counts(selection.run, selection.dataset) if has_documents else None
+
+    def table(self, column: str) -> pd.DataFrame:
+        """Labels down, words across."""
+        return pd.DataFrame({w: self.graph.profile(w)[column] for w in self.words}, dtype=float)
+
+
+def growing(part: Part) -> None:
+    if not (counts := part.counts):
+        return
+    stages = sorted({*np.geomspace(1, len(counts.targets), STAGES).round().astype(int).tolist()})
+    last = len(stages) - 1
+    usual = last if part.context.revealed else min(FIRST_STAGE, last)
+    level = usual if (asked := state.get_number("read")) is None else min(asked, last)
+    slider = Slider("read", 0, last, level, last, [counted(n, "document") for n in stages])
+    ring = Ring.of(part.graph, part.labels, part.words, part.context.colours)
+    note = "An edge's number is n. A thicker one has a larger share of its word's documents."
+    scene = ring.scene(dict.fromkeys(part.words, 0), slider, note, "")
+    scene.nodes = [
+        node if node.kind == "label" else replace(node, strength=0) for node in scene.nodes
+    ]
+    scene.edges = []
+    for stage, documents in enumerate(stages):
+        n = counts.after(documents, part.words)
+        for row, column in np.argwhere(n):
+            if (label := part.graph.labels[column]) in part.labels:
+                edge = Edge(
+                    part.words[row], LABEL + label, stage, part.context.colours[label], until=stage
+                )
+                edge.strength = round(float(unit_rows(n)[row, column]) ** 4, 2)
+                edge.title = edge.relation = f"{n[row, column]:,.0f}"
+                scene.edges.append(edge)
+    component.draw(
+        scene, "growing_graph", reserve=RESERVE + 42, slide=lambda value: state.put(read=value)
+    )
+
+
+def shares(part: Part) -> None:
+    names = {label: label for label in part.labels}
+    _heatmap(sum_table(part.table("P"), names, "label", "all", 2).T)
+
+
+def edges(part: Part) -> None:
+    _heatmap(part.table("Q").loc[part.labels].T)
+
+
+def scores(part: Part) -> None:
+    _heatmap(part.table("score").loc[part.labels].T)
+
+
+def total(part: Part) -> None:
+    context = part.context
+    weights, parts = part.graph.contributions(context.sentence)
+    names = {word: f"{plain.abridged(word, 14)} × {weights[word]:.2f}" for word in part.words}
+    _heatmap(sum_table(parts[part.labels], names, "word", "logits", 2), HEIGHT - 90)
+    answer = context.classifier.probabilities([context.sentence])[0].tolist()
+    ranked = sorted(zip(context.classifier.labels, answer, strict=True), key=lambda one: -one[1])
+    st.html(plain.bars(ranked, context.colours, 2) + if_uncalibrated(context.selection.run))
+
+
+def unknown_word(part: Part) -> None:
+    if not (counts := part.counts):
+        return
+    rarest_first = sorted(part.words, key=lambda word: part.table("documents")[word].sum())
+    options = {str(place): word for place, word in enumerate(rarest_first)}
+    word = options[widgets.select("The word to hide", "hidden", options, width=240)]
+    ties, estimated = counts.estimate(word)
+    rows = {
+        f"{plain.abridged(other, 14)}, U = {tie:.1f}": part.graph.profile(str(other)).P.to_numpy()
+        for other, tie in zip(ties.index[:LENDERS], ties, strict=False)
+    }
+    rows |= {
+        "the estimate": estimated,
+        "from its own counts": part.graph.profile(word).P.to_numpy(),
+    }
+    table = pd.DataFrame({name: summands(row, 2) for name, row in rows.items()}, part.graph.labels)
+    _heatmap(table.loc[part.labels].T, HEIGHT - 100)
+    plain.caption(
+        f"P of the closest {min(LENDERS, len(ties))} of the {len(ties):,} words that lend to it."
+    )
+
+
+def orthogonality(part: Part) -> None:
+    selection = part.context.selection
+    if not empty_states.has_documents(selection):
+        return
+    strength = part.graph.model.settings.orthogonality or 1.0
+    for column, weight in zip(st.columns(2), (0.0, strength), strict=True):
+        labels, products = _label_products(selection.dataset, weight)
+        loss = float(np.square(products - np.eye(len(labels))).mean())
+        with column:
+            st.html(
+                plain.html(
+                    "<div><b>λ = {:g}</b>: {} = {:.3f}</div>", weight, symbol("L_orth"), loss
+                )
+            )
+            table = pd.DataFrame(products, labels, labels).loc[part.labels, part.labels]
+            _heatmap(table, HEIGHT - 60, f"orthogonality {weight}")
+    st.html(plain.small(plain.html("The cells are those of {}.", symbol("H_Y H_Y") + "ᵀ")))
+
+
+def _heatmap(table: pd.DataFrame, height: int = HEIGHT, key: str = "label_matching") -> None:
+    figure = charts.heatmap(table.to_numpy(), list(table.index), list(table.columns), ".2f", 24)
+    charts.show(figure, height, key)
+
+
+@store.cached(2, "Counting…")
+def _counts(run: Run, dataset: Dataset) -> LabelCounts:
+    return LabelCounts.of(graph_of(run), dataset)
+
+
+@store.cached(4, "Training…")
+def _label_products(dataset: Dataset, weight: float) -> tuple[list[str], Floats]:
+    return label_products(dataset, weight)

@@ -1,0 +1,73 @@
+"""Lesson 4: the receptive field, or how far a word's message travels."""
+
+from collections import defaultdict
+
+import numpy as np
+import streamlit as st
+
+from textgraph_core.analysis.forward_pass import receptive_field
+from textgraph_core.figures import counted
+from textgraph_ui import plain, state, widgets
+from textgraph_ui.colours import ACCENT
+from textgraph_ui.graph import component
+from textgraph_ui.graph.scene import Slider
+from textgraph_ui.learn.context import RESERVE, Context, Question, chosen_node, node_scene
+
+MOST_BARS = 12
+
+
+def show(context: Context) -> Question:
+    numbers = context.forward()
+    node, most = chosen_node(numbers, len(numbers.words) - 1), len(numbers.states) - 1
+    fields = [
+        receptive_field(context.classifier, context.sentence, node, n) for n in range(most + 1)
+    ]
+    last = most if context.revealed else most - 1
+    rounds = last if (asked := state.get_number("field")) is None else min(asked, last)
+    word, pull = numbers.words[node], fields[rounds]
+
+    scene = node_scene(numbers)
+    for drawn, share in zip(scene.nodes, pull.tolist(), strict=True):
+        drawn.colour, drawn.strength = (ACCENT, 0.35 + 0.65 * share**0.5) if share else (None, 0)
+    scene.nodes[node].kind, scene.nodes[node].colour = "document", ACCENT
+    scene.slider = Slider("rounds", 0, last, rounds, last)
+    scene.note = "Violet words have been heard. Click another word."
+    stage, panel = widgets.stage_and_panel()
+    with stage:
+        component.draw(
+            scene,
+            "field_graph",
+            reserve=RESERVE,
+            node=lambda place: state.put(node=place or node),
+            slide=lambda value: state.put(field=value),
+        )
+    with panel:
+        heard = np.flatnonzero(pull)
+        shown = np.sort(heard[np.argsort(-pull[heard])[:MOST_BARS]])
+        rows = [
+            (numbers.words[at], float(pull[at])) for at in [*shown, *np.setdiff1d(heard, shown)]
+        ]
+        plain.text(f"What moves the state of “{word}” after {counted(rounds, 'round')}:")
+        st.html(plain.bars(rows, defaultdict(lambda: ACCENT), MOST_BARS))
+        plain.caption("Each word's share of the pull, measured by differentiating the model.")
+
+    others = [int(np.count_nonzero(np.delete(field, node))) for field in fields]
+    options = sorted({others[-2], others[-1], others[-1] + 1, len(pull) - 1})
+    settings, rule = context.model.settings, "Each round carries a message one edge further."
+    if settings.applies("window"):
+        span = settings.window - 1
+        rule += (
+            f" An edge spans up to window − 1 = {span} positions, so the reach is "
+            f"{span} × {most} = {span * most} on either side. A repeated word is a short cut."
+        )
+    return Question(
+        plain.html(
+            "{} makes {}. By the end, how many other words has “{}” heard?",
+            context.title,
+            counted(most, "round"),
+            word,
+        ),
+        list(map(str, options)),
+        options.index(others[-1]),
+        plain.html("It has heard {}. {}", others[-1], rule),
+    )

@@ -1,0 +1,99 @@
+"""Lesson 8: what edges are worth on real data, and why that differs."""
+
+import plotly.graph_objects as go
+import streamlit as st
+from markupsafe import Markup
+
+from textgraph_core.analysis.edge_worth import CUT_ALL
+from textgraph_core.data.samples import NEWS
+from textgraph_core.models import BASELINE, DEFAULT_MODEL
+from textgraph_core.models.base import NO_EDITS
+from textgraph_core.shipping.findings import findings
+from textgraph_ui import charts, plain, state, store, widgets
+from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui.learn.context import Context, Question
+
+SETS = {
+    "trec": "TREC, questions",
+    "mr": "MR, film reviews",
+    "r8": "R8, newswire",
+    NEWS: "Sample news",
+}
+EXAMPLES = {
+    "trec": ("What poet is the oldest", "What is a poet"),
+    "r8": ("Oil prices rose as Opec cut output", "Output cut Opec as rose prices oil"),
+}
+TASKS = {
+    "trec": "TREC asks what kind of answer a question wants.",
+    "r8": "R8 asks what a news story is about.",
+}
+
+
+def show(context: Context) -> Question:
+    found = findings()
+    left, right = st.columns([1, 1.1], gap="medium")
+    with left:
+        for name in EXAMPLES:
+            _card(name, context.revealed)
+    with right:
+        if context.revealed:
+            charts.show(_chart(found.edges), 300, "real_data")
+            news = found.edges[NEWS]
+            plain.caption(
+                f"TextING's test accuracy when trained so; the mean of {found.seeds} runs."
+            )
+            plain.text(
+                f"On the news sample TextING beats TF-IDF, {news['real']:.1f} to "
+                f"{news[BASELINE]:.1f}, but not by its graph: with no edges it gets "
+                f"{news['none']:.1f}. The lead comes from its pretrained word vectors, without "
+                f"which it gets {news['no vectors']:.1f}."
+            )
+    gains = [found.edges[name]["real"] - found.edges[name]["none"] for name in EXAMPLES]
+    return Question(
+        Markup("On which of these two real datasets do edges add more to the accuracy?"),
+        ("TREC", "R8"),
+        int(gains[1] > gains[0]),
+        plain.html(
+            "They add {:z.1f} points on TREC and {:z.1f} on R8. A question turns on which word "
+            "follows “what”. A story's topic shows in its words, in any order. A graph helps where "
+            "the label depends on how words combine.",
+            *gains,
+        ),
+    )
+
+
+def _card(name: str, revealed: bool) -> None:
+    run_id, texts = f"{name}-{DEFAULT_MODEL}", EXAMPLES[name]
+    predictor = store.run(run_id).predictor
+    answers = [
+        [predictor.labels[best] for best in predictor.probabilities(texts, edits).argmax(axis=1)]
+        for edits in (NO_EDITS, CUT_ALL)[: 1 + revealed]
+    ]
+    header = ["", "Answer", "Edges cut"][: 1 + len(answers)]
+    with st.container(border=True):
+        with widgets.row():
+            st.html(plain.html("<div><b>{}</b></div>", TASKS[name]))
+            if st.button("Open", key=f"open_{name}"):
+                state.open_dataset(name, run_id)
+                state.open_document(text=texts[-1])
+                state.go("document", pane=None)
+        st.html(plain.facts(zip(texts, *answers, strict=True), header, totals=0))
+
+
+def _chart(edges: dict[str, dict[str, float]]) -> go.Figure:
+    bars = [
+        go.Bar(
+            y=list(SETS.values()),
+            x=[edges[name][kind] for name in SETS],
+            name=title,
+            orientation="h",
+            marker_color=colour,
+            texttemplate="%{x:.1f}",
+            textposition="outside",
+            hoverinfo="skip",
+        )
+        for kind, title, colour in (("real", "with edges", ACCENT), ("none", "no edges", GREY))
+    ]
+    return go.Figure(
+        bars, {"yaxis": {"autorange": "reversed"}, "xaxis": {"range": [0, 112], "visible": False}}
+    )
