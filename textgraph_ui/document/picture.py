@@ -21,7 +21,6 @@ from textgraph_ui.graph.scene import Player, Scene
 from textgraph_ui.graph.tints import leaning_player
 
 USUAL_WORDS, PRESENTED_WORDS = 40, 22
-RESERVE = 172  # pixels of the window that the rows above the graph take
 
 
 def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
@@ -43,7 +42,6 @@ def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
             component.draw(
                 scene,
                 f"document_graph_{number}",
-                reserve=RESERVE,
                 slide=choices[number].slide,
                 node=lambda word: state.put(word=None if word == DOCUMENT else word, edge=None),
                 edge=_select_edge,

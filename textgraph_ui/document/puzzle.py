@@ -67,8 +67,8 @@ class Puzzle:
         widgets.toggle("Directed", "directed", bool(own["directed"]))
         if "steps" in own:
             rounds = sorted({*ROUNDS, int(own["steps"])})
-            st.html("<div>Rounds</div>", width="content")
-            widgets.switch("rounds", {str(n): str(n) for n in rounds}, str(own["steps"]))
+            captions = {str(n): str(n) for n in rounds} | {"1": "1 round"}
+            widgets.switch("rounds", captions, str(own["steps"]))
 
     def curve(self) -> None:
         if state.get_flag("no_edges"):

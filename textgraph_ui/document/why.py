@@ -35,14 +35,13 @@ def panel(opened: OpenDocument, scene: Scene | None, puzzle: Puzzle | None) -> N
         st.html(_origin(opened) + _predictions(opened) + if_uncalibrated(opened.run))
         if not puzzle:
             _retrain_button(opened)
-    is_inspecting = scene and inspector.show(opened, scene)
-    if not is_inspecting:
+    if puzzle:
+        puzzle.curve()
+    if not (scene and inspector.show(opened, scene)):
         with st.container(border=True):
             edge_worth.show(opened, offer_cut=not puzzle)
             if not puzzle:
                 st.html(_reasons(opened))
-    if puzzle:
-        puzzle.curve()
     with widgets.row(gap="xsmall"):
         if st.button("Edit"):
             _text_editor(opened)

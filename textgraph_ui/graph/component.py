@@ -20,8 +20,8 @@ export default function (component) {
 EVENTS = ("slide", "node", "edge", "view", "words", "round")
 
 
-def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], None]) -> None:
-    """Fill the window's height, less `reserve` pixels. `handlers` are named after EVENTS.
+def draw(scene: Scene, key: str, **handlers: Callable[[Any], None]) -> None:
+    """Fill the rest of the window's height. `handlers` are named after EVENTS.
 
     `slide` fires on release; during the drag the browser filters the edges by itself.
     """
@@ -43,7 +43,6 @@ def draw(scene: Scene, key: str, *, reserve: int, **handlers: Callable[[Any], No
         "edges": [vars(edge) for edge in scene.edges],
         "answers": st.session_state.get(answered, 0),
         "present": state.presenting(),
-        "reserve": round(reserve * 1.2) if state.presenting() else reserve,
     }
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(dispatch, event) for event in EVENTS}
     # Registered on each run, as the registry belongs to a runtime that may not exist at import.

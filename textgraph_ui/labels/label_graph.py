@@ -51,7 +51,6 @@ def show(selection: Selection, one_document: bool) -> None:
         component.draw(
             scene,
             "label_graph",
-            reserve=178,
             slide=lambda k: state.put(**{slider_name: k}),
             node=lambda node: _select(is_typed, node),
             edge=lambda ends: _select(is_typed, *ends),

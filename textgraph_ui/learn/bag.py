@@ -15,7 +15,7 @@ from textgraph_ui.document import graph_choice
 from textgraph_ui.graph import component
 from textgraph_ui.graph.document_scene import MOST_WORDS, document_scene
 from textgraph_ui.graph.outline import outline
-from textgraph_ui.learn.context import RESERVE, YES_OR_NO, Context, Question
+from textgraph_ui.learn.context import YES_OR_NO, Context, Question
 from textgraph_ui.scores import scores_of
 
 TWINS = {
@@ -87,7 +87,6 @@ def _graphs(context: Context) -> None:
             component.draw(
                 scene,
                 f"lesson_graph_{number}",
-                reserve=RESERVE + 42,
                 slide=choices[number].slide,
                 view=lambda view: state.put(view=view),
             )

@@ -21,7 +21,6 @@ from textgraph_ui.graph.scene import Edge, Node, Scene
 from textgraph_ui.learn.sums import COLUMNS
 from textgraph_ui.selection import Selection
 
-RESERVE = 285  # pixels of the window that a lesson's frame takes
 YES_OR_NO = ("Yes", "No")
 
 

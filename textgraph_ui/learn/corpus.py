@@ -9,7 +9,7 @@ from textgraph_ui.colours import GREY
 from textgraph_ui.graph import component
 from textgraph_ui.graph.layout import arrange
 from textgraph_ui.graph.scene import Edge, Node, Scene
-from textgraph_ui.learn.context import RESERVE, Context, Question, node_scene
+from textgraph_ui.learn.context import Context, Question, node_scene
 
 NEAR_DOCUMENTS, SHARED_WORDS = 5, 9
 
@@ -25,14 +25,20 @@ def show(context: Context) -> Question | None:
             f"A corner of the graph of all {len(index.rows):,} training texts and "
             f"{len(index.vocabulary) - 1:,} words."
         )
-        component.draw(_corpus_corner(context), "corpus_graph", reserve=RESERVE + 30)
+        component.draw(
+            _corpus_corner(context),
+            "corpus_graph",
+        )
     with right:
         plain.caption(
             f"All that {context.title} needs for this sentence: {len(numbers.words)} nodes."
         )
         scene = node_scene(numbers)
         scene.note = "A new text simply gets a new graph."
-        component.draw(scene, "own_graph", reserve=RESERVE + 30)
+        component.draw(
+            scene,
+            "own_graph",
+        )
     return Question(
         Markup("You add a word that training never met. In which picture does it get a node?"),
         ("Left", "Right", "Both"),

@@ -10,7 +10,6 @@ from textgraph_ui import plain, state
 from textgraph_ui.graph import component
 from textgraph_ui.graph.tints import leaning_player
 from textgraph_ui.learn.context import (
-    RESERVE,
     YES_OR_NO,
     Context,
     Question,
@@ -36,7 +35,6 @@ def show(context: Context) -> Question:
         component.draw(
             scene,
             "message_graph",
-            reserve=RESERVE,
             node=lambda place: state.put(node=place or node),
             round=lambda rounds: state.put(round=rounds),
         )

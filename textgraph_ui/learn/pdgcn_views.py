@@ -19,7 +19,7 @@ from textgraph_ui.graph import component
 from textgraph_ui.graph.label_scene import LABEL, Ring
 from textgraph_ui.graph.scene import Edge, Slider
 from textgraph_ui.labels.label_graph import graph_of
-from textgraph_ui.learn.context import RESERVE, Context
+from textgraph_ui.learn.context import Context
 from textgraph_ui.learn.formulas import symbol
 from textgraph_ui.learn.sums import sum_table
 from textgraph_ui.scores import if_uncalibrated
@@ -73,9 +73,7 @@ def growing(part: Part) -> None:
                 edge.strength = round(float(unit_rows(n)[row, column]) ** 4, 2)
                 edge.title = edge.relation = f"{n[row, column]:,.0f}"
                 scene.edges.append(edge)
-    component.draw(
-        scene, "growing_graph", reserve=RESERVE + 42, slide=lambda value: state.put(read=value)
-    )
+    component.draw(scene, "growing_graph", slide=lambda value: state.put(read=value))
 
 
 def shares(part: Part) -> None:

@@ -11,7 +11,7 @@ from textgraph_ui import plain, state, widgets
 from textgraph_ui.colours import ACCENT
 from textgraph_ui.graph import component
 from textgraph_ui.graph.scene import Slider
-from textgraph_ui.learn.context import RESERVE, Context, Question, chosen_node, node_scene
+from textgraph_ui.learn.context import Context, Question, chosen_node, node_scene
 
 MOST_BARS = 12
 
@@ -37,7 +37,6 @@ def show(context: Context) -> Question:
         component.draw(
             scene,
             "field_graph",
-            reserve=RESERVE,
             node=lambda place: state.put(node=place or node),
             slide=lambda value: state.put(field=value),
         )

@@ -24,7 +24,7 @@ EXAMPLES = {
     "r8": ("Oil prices rose as Opec cut output", "Output cut Opec as rose prices oil"),
 }
 TASKS = {
-    "trec": "TREC asks what kind of answer a question wants.",
+    "trec": "TREC asks what a question is after, such as a person (HUM) or a definition (DESC).",
     "r8": "R8 asks what a news story is about.",
 }
 
@@ -71,7 +71,7 @@ def _card(name: str, revealed: bool) -> None:
     ]
     header = ["", "Answer", "Edges cut"][: 1 + len(answers)]
     with st.container(border=True):
-        with widgets.row():
+        with widgets.row(wrap=False):
             st.html(plain.html("<div><b>{}</b></div>", TASKS[name]))
             if st.button("Open", key=f"open_{name}"):
                 state.open_dataset(name, run_id)

@@ -8,7 +8,9 @@ import { NetworkView } from "./network.js";
 import { Player } from "./player.js";
 import { drawText } from "./text.js";
 
+const LEAST_HEIGHT = 330;
 const panels = new WeakMap();
+const page = () => document.querySelector("[data-testid=stMain]");
 
 export async function render({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".tg");
@@ -54,10 +56,19 @@ class Panel {
     this.slider.onchange = () => this.release();
     this.resizing = new ResizeObserver(() => this.scene && this.redraw());
     this.resizing.observe(stage);
+    // What stands above may wrap, or arrive later.
+    this.moving = new ResizeObserver(() => requestAnimationFrame(() => this.fillWindow()));
+    for (const part of [page(), page().firstElementChild]) this.moving.observe(part);
+  }
+
+  fillWindow() {
+    const top = this.root.getBoundingClientRect().top + page().scrollTop;
+    this.root.style.height = `${Math.max(LEAST_HEIGHT, Math.floor(innerHeight - top - 12))}px`;
   }
 
   destroy() {
     this.resizing.disconnect();
+    this.moving.disconnect();
     this.player.run = null;
     this.network.destroy();
   }
@@ -72,7 +83,7 @@ class Panel {
       setTriggerValue(event, { value, asked: this.asked });
     };
     this.theme = readTheme(this.root, scene.present);
-    this.root.style.height = `max(330px, 100vh - ${scene.reserve}px)`;
+    this.fillWindow();
     this.sliderBox.hidden = !scene.slider;
     if (!outdated) {
       this.view = scene.view;
@@ -150,7 +161,7 @@ class Panel {
       };
     }
     this.wordBox.replaceChildren();
-    if (!words || this.view !== "graph") return;
+    if (!words || this.view !== "graph" || (this.scene.present && words[0] === words[1])) return;
     const [drawn, all, most] = words;
     element("span", "", this.wordBox, drawn < all ? `${drawn} of ${all} words` : `${all} word${all === 1 ? "" : "s"}`);
     const offer = (caption, count) => {
@@ -165,7 +176,7 @@ class Panel {
     if (this.scene.passage) drawText(this.text, this);
     this.canvas.hidden = this.view !== "graph";
     this.drawing.hidden = this.view === "graph";
-    this.root.querySelector(".png").hidden = this.view !== "graph";
+    this.root.querySelector(".png").hidden = this.view !== "graph" || this.scene.present;
     this.redrawView();
   }
 
