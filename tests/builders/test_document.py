@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from textgraph_core.builders import knn
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.settings import GraphSettings
+from textgraph_core.runs.migrations import upgraded_settings
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Vocabulary
@@ -145,3 +146,17 @@ def test_the_controls_and_a_cut_edge():
     assert set(shuffled) != set(real)
     assert edges_of(text, edges="none") == {}
     assert set(real) - set(edges_of(text, cut=[("c", "a")])) == {("a", "c")}
+
+
+def test_a_shuffle_does_not_give_a_words_place_away():
+    def is_at_an_end(text):
+        return sum("a" in pair for pair in edges_of([text], window=2, edges="shuffled")) == 1
+
+    texts = [" ".join(["a", *rest]) for rest in permutations("bcdef")]
+    assert 0.2 < np.mean([is_at_an_end(text) for text in texts]) < 0.47  # by chance, 2 in 6
+
+
+def test_a_stored_run_keeps_the_shuffle_that_it_was_trained_on():
+    anew = upgraded_settings("texting", {"edges": "shuffled"})["shuffle_anew"]
+    shuffled = edges_of(["a b c d e"], window=2, edges="shuffled", shuffle_anew=anew)
+    assert sorted(shuffled) == [("a", "d"), ("a", "e"), ("b", "c"), ("c", "e")]

@@ -48,7 +48,9 @@ def test_the_default_texting(workspace, name, settings, bounds):
         ("puzzle-negation", {"edges": "none"}, CHANCE),
         ("puzzle-distance", {"window": 2}, CHANCE),
         ("puzzle-distance", {"window": 20}, CHANCE),
+        ("puzzle-distance", {"window": 3}, SOLVED),
         ("puzzle-distance", {"window": 2, "steps": 4}, SOLVED),
+        ("puzzle-distance", {"edges": "shuffled"}, CHANCE),
         ("puzzle-order", {"directed": False}, (0.4, 0.65)),
     ],
 )

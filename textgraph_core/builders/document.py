@@ -10,6 +10,8 @@ from textgraph_core.builders.graph import Edges, Graph, Nodes, position_nodes, w
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.text.vocabulary import Documents
 
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # times 2⁶⁴; it spreads a number over all the bits
+
 
 def build_graph(
     documents: Documents, settings: GraphSettings, cut: Collection[tuple[str, str]] = ()
@@ -24,7 +26,7 @@ def build_graph(
             hubs = _hub_edges(documents, settings.hubs).between(nodes.of_token)
             edges = Edges.join([edges, hubs]).simplified(directed)
     if settings.edges == "shuffled":
-        edges = _shuffled(edges, nodes, documents)
+        edges = _shuffled(edges, nodes, documents, settings.shuffle_anew)
     if cut:
         edges = _without_pairs(edges, nodes, documents, cut)
     return Graph(nodes, edges, directed, builder.relations, builder.weights_are_similarities)
@@ -44,18 +46,25 @@ def _hub_edges(documents: Documents, hubs: int) -> Edges:
     return Edges.join(parts)
 
 
-def _shuffled(edges: Edges, nodes: Nodes, documents: Documents) -> Edges:
+def _shuffled(edges: Edges, nodes: Nodes, documents: Documents, anew: bool) -> Edges:
     """The same shape of graph over the wrong words.
 
     The shuffle is a hash of the document's own words, so it never depends on the batch.
     """
-    hashes = [
-        zlib.crc32(f"{place} {documents.words[word]}".encode())
-        for place, word in zip(
-            rank_within(nodes.document).tolist(), nodes.word.tolist(), strict=True
-        )
-    ]
-    return edges.between(np.lexsort((np.array(hashes), nodes.document)))
+    hashes = np.array(
+        [
+            zlib.crc32(f"{place} {documents.words[word]}".encode())
+            for place, word in zip(
+                rank_within(nodes.document).tolist(), nodes.word.tolist(), strict=True
+            )
+        ],
+        dtype=np.uint64,
+    )
+    if anew:  # multiplicative hashing, with an odd factor that the whole document decides
+        factors = np.zeros(len(documents), np.uint64)
+        np.add.at(factors, nodes.document, hashes * GOLDEN_RATIO)
+        hashes *= factors[nodes.document] | np.uint64(1)
+    return edges.between(np.lexsort((hashes, nodes.document)))
 
 
 def _without_pairs(

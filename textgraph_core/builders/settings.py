@@ -64,6 +64,12 @@ class GraphSettings(Settings):
     edges: str = option(
         "real", Group.GRAPH, "Controls for testing the graph.", choices=EDGE_CONTROLS
     )
+    shuffle_anew: bool = option(
+        True,
+        Group.GRAPH,
+        "Shuffle each text in its own way. Otherwise a model can learn where a word came from.",
+        only_if=being("edges", "shuffled"),
+    )
 
     @property
     def builder(self) -> "Builder":

@@ -16,6 +16,7 @@ _DOCUMENT_GRAPH = {
     "project": True,
     "vector_length": 5.0,
     "edge_dropout": 0.0,
+    "shuffle_anew": False,
 }
 # The settings that format 3 added.
 _SETTINGS: dict[str, dict[str, Any]] = {

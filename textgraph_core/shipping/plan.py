@@ -11,6 +11,7 @@ SMALL: Settings = {
     "width": 24,
     "vectors": "corpus",
     "epochs": 10,
+    "gentle_start": False,  # with it, ten epochs are too few to learn to pass a message on
     "learning_rate": 0.02,
     "dropout": 0.0,
     "word_dropout": 0.0,
@@ -35,8 +36,8 @@ def _defaults(*models: str) -> dict[str, Request]:
     return {model: Request(model=model) for model in models}
 
 
-def _small(name: str = "TextING, small", **changes: Value) -> Request:
-    return Request(model="texting", name=name, settings={**SMALL, **changes})
+def _small(changes: Settings, name: str = "TextING, small") -> Request:
+    return Request(model="texting", name=name, settings=SMALL | changes)
 
 
 # By a sample's kind or a catalogue's name, then by the end of the run's id.
@@ -48,11 +49,12 @@ RUNS: dict[str, dict[str, Request]] = {
     },
     "negation": {
         **_defaults("tfidf"),
-        "bag": _small("Bag of words", edges="none", emphasis=False),
-        "texting": _small(),
+        "bag": _small({"edges": "none", "emphasis": False}, "Bag of words"),
+        "texting": _small({}),
     },
-    "distance": {**_defaults("tfidf"), "texting": _small(window=5)},
-    "order": {**_defaults("tfidf"), "texting": _small(directed=True)},
+    # With one round the narrowest window must fail, and a student can mend that with more.
+    "distance": {**_defaults("tfidf"), "texting": _small({**PLAIN, "window": 5, "steps": 1})},
+    "order": {**_defaults("tfidf"), "texting": _small({"directed": True})},
     "news": _defaults("tfidf", "knn-sgc", "window-gcn", "pdgcn", "textlevel", "texting"),
     "r8": _defaults("pdgcn", "texting"),
     "trec": _defaults("texting"),

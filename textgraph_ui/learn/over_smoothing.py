@@ -43,7 +43,7 @@ def show(context: Context) -> Question:
         _curve("Your sentence: the mean cosine", name, means, reach, y)
         known = {w: a for w, a in accuracy.items() if context.revealed or w <= SOLVING_WINDOW}
         y = {"range": [40, 106], "ticksuffix": "%"}
-        _curve("The distance puzzle: TextING's accuracy", "window", known, reach, y)
+        _curve("Distance puzzle: the default TextING's accuracy", "window", known, reach, y)
         if st.button("Train it yourself, on the distance puzzle"):
             state.open_document()
             state.open_dataset(sample_id("distance", context.language))
