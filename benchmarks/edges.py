@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from benchmarks import report
-from benchmarks.cells import Cell, fill
+from benchmarks.cells import Cell, dataset, fill
 from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.models import BASELINE, DEFAULT_MODEL, MODELS, Family
 from textgraph_core.runs.records import Value
+from textgraph_core.runs.reproduce import request_of
+from textgraph_core.runs.workspace import Workspace
 from textgraph_core.shipping.findings import FILE, Findings
+from textgraph_core.trainers.training import train
 
 Columns = Mapping[str, tuple[str, dict[str, Value]]]  # title: (dataset, the graph's settings)
 PUZZLES: Columns = {
@@ -49,6 +52,19 @@ def rows(columns: Columns, models: list[str]) -> Iterator[list[str]]:
         yield [f"`{model}`", *means]
 
 
+def shipped_by_window(name: str) -> dict[int, float]:
+    """The validation accuracy that a student finds by dragging the window of the shipped run."""
+    request = request_of(Workspace().run(f"{name}-{DEFAULT_MODEL}"))
+
+    def accuracy(window: int, seed: int) -> float:
+        changes = {"seed": seed, "settings": request.settings | {"window": window}}
+        scores = train(dataset(name, None), request.model_copy(update=changes)).info.validation
+        assert scores
+        return 100 * scores.accuracy
+
+    return {w: round(fmean(accuracy(w, seed) for seed in range(SEEDS)), 1) for w in WINDOWS}
+
+
 def main() -> None:
     parser = report.parser(__doc__)
     parser.add_argument("--jobs", type=int, default=2, help="runs to train at once")
@@ -68,25 +84,27 @@ def main() -> None:
     )
     cells = [cell for part in quoted.values() for cell in part.values()]
     fill([*cells, *(c for part in windows.values() for c in part)], options.data, options.jobs)
+    small = {name: shipped_by_window(name) for name in windows}
     found = Findings(
         seeds=SEEDS,
         edges={
             name: {kind: round(fmean(cell.scores()), 1) for kind, cell in part.items()}
             for name, part in quoted.items()
         },
-        windows={
-            window: round(fmean(cell.scores("validation")), 1)
-            for window, cell in zip(WINDOWS, windows["puzzle-distance"], strict=True)
-        },
+        windows=small["puzzle-distance"],
     )
     FILE.write_text(found.model_dump_json(indent=1) + "\n", encoding="utf-8")
     report.write_table(
         "windows",
         ["Window", *map(str, WINDOWS)],
-        (
-            [f"`{name}`", *(f"{fmean(cell.scores('validation')):.1f}" for cell in part)]
+        [
+            [f"`{name}`, {kind}", *(f"{accuracy:.0f}" for accuracy in accuracies)]
             for name, part in windows.items()
-        ),
+            for kind, accuracies in (
+                ("default", [fmean(cell.scores("validation")) for cell in part]),
+                ("shipped", list(small[name].values())),
+            )
+        ],
     )
 
     for table, columns in (

@@ -15,7 +15,8 @@ from textgraph_ui import plain, state
 from textgraph_ui.colours import ACCENT, GREY
 
 POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
-SIGNED = [[0, "rgba(230,159,0,0.65)"], [0.5, "rgba(138,143,152,0.05)"], [1, "rgba(0,130,220,0.6)"]]
+# In colours that no label has.
+SIGNED = [[0, "rgba(140,98,57,0.6)"], [0.5, "rgba(138,143,152,0.05)"], [1, "rgba(123,97,232,0.6)"]]
 RIGHT_AND_WRONG = [
     [0, "rgba(0,158,115,0.3)"],
     [0.5, "rgba(213,94,0,0.18)"],

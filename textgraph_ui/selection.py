@@ -61,10 +61,12 @@ def pick(
     with_run: bool = True,
     suits: Callable[[RunInfo], bool] = lambda _: True,
     prefers: str | None = None,
+    first: str = FIRST,
 ) -> Selection:
     """Draw the pickers. A page that the shared run does not suit shows another, for itself.
 
-    So does one that `prefers` a model with a shipped run, until the user picks a run.
+    So does one that `prefers` a model with a shipped run, until the user picks a run. `first` is
+    the dataset for a visit that starts on this page.
     """
     workspace = Workspace()
     stored, all_runs = {info.id: info for info in workspace.datasets()}, workspace.runs()
@@ -74,7 +76,7 @@ def pick(
     names = own | {key: stored[key].name for key in SAMPLES if key in stored}
     names |= {home(run): run.dataset.name for run in all_runs if home(run) not in stored}
     wanted = next((run for run in all_runs if run.id == state.get("run")), None)
-    dataset_id = state.get("dataset") or (home(wanted) if wanted else FIRST)
+    dataset_id = state.get("dataset") or (home(wanted) if wanted else first)
     digest = stored[dataset_id].hash if dataset_id in stored else None
 
     def belongs(run: RunInfo) -> bool:

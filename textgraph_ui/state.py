@@ -13,18 +13,9 @@ from textgraph_core.errors import TextGraphError
 SHARED = ("dataset", "run", "doc", "present")
 # What belongs to the open document, and is dropped with it.
 OF_DOCUMENT = (
-    "doc",
-    "text",
-    "edited",
-    "word",
-    "edge",
-    "removed",
-    "cut",
-    "no_edges",
-    "shown",
-    "node",
-    "guess",
-)
+    "doc", "text", "edited", "word", "edge", "removed", "cut", "no_edges", "shown", "node", "guess",
+    "twin",
+)  # fmt: skip
 OF_RUN = (
     "graph", "reach", "window_reach", "knn_reach", "rounds", "directed", "round", "given",
     "predicted", "node", "pair", "chosen", "guess",

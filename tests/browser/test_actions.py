@@ -68,7 +68,7 @@ def test_delete_takes_the_run_on_screen_and_not_one_that_finished_since(
     app.press("Delete this run for good")
     assert own_runs(queue) == ["Finished since"]
     assert "Delete Shown" in question
-    expect(app.text("Deleted the run Shown.")).to_be_in_viewport()
+    expect(app.text("Deleted the run Shown (tuned).")).to_be_in_viewport()
 
 
 def test_a_click_on_a_table_takes_the_row_that_was_drawn(app, queue, toy, add_run):
@@ -102,13 +102,14 @@ def test_a_second_tab_deletes_nothing_more(app, browser, address, queue, toy, ad
         tab.press("Delete this run for good")
     other.page.close()
     assert own_runs(queue) == ["Older"]
-    expect(app.text("The run Shown was deleted already.")).to_be_visible()
+    expect(app.text("The run Shown (tuned) was deleted already.")).to_be_visible()
 
 
 @pytest.mark.parametrize("gap", GAPS_MS)
 def test_a_double_click_queues_one_job_and_it_is_in_view(app, look, queue, toy, gap):
     app.open(f"train?dataset={toy.info.id}")
     app.text("Advanced settings").click()
+    app.page.get_by_role("tab", name="Training").click()
     app.type("Epochs", "7")
     double_click(app, "Train", gap)
     assert [job.request.settings for job in queue.jobs()] == [{"epochs": 7}]
@@ -158,6 +159,7 @@ def test_a_double_click_adds_one_label(app, queue, add_run, gap):
 def test_a_value_out_of_bounds_queues_nothing(app, queue, toy, field, value, message, confirmed):
     app.open(f"train?dataset={toy.info.id}")
     app.text("Advanced settings").click()
+    app.page.get_by_role("tab", name="Training").click()
     box = app.page.get_by_role("spinbutton", name=field, exact=True)
     box.fill(value)
     if confirmed == "Enter":

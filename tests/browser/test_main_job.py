@@ -81,7 +81,7 @@ def test_upload_train_reload_and_study_an_error(app, look, tmp_path):
         0
     )  # nothing has reached the server yet
     app.page.mouse.up()
-    expect(app.text("trained, 3")).to_be_visible()
+    expect(app.text("as trained, 3")).to_be_visible()
     app.settle()
     assert app.boxes() == places
 
@@ -190,6 +190,7 @@ def test_an_uploaded_vector_file_is_checked_and_then_used(app, look, tmp_path):
     (tmp_path / "tiny.txt").write_text("the 1 0\nbank 0 1\n")
     app.open("train?dataset=sample-news&model=textlevel")
     app.text("Advanced settings").click()
+    app.page.get_by_role("tab", name="Words").click()
     app.upload(tmp_path / "junk.txt")
     expect(app.text("Line 1 of junk.txt")).to_be_visible()
     app.upload(tmp_path / "tiny.txt")

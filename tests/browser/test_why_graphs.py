@@ -41,7 +41,7 @@ def test_the_first_screen_turns_on_one_edge(app, look):
     expect(verdict(app)).to_contain_text("negative")
     worth, with_edges, without = map(
         Decimal,
-        re.findall(r"[-+]?\d+\.\d", app.text("The edges are worth").locator("..").inner_text()),
+        re.findall(r"[-+]?\d+\.\d+", app.text("The edges are worth").locator("..").inner_text()),
     )
     assert worth == with_edges - without > 5
     look("opening")

@@ -134,7 +134,7 @@ def test_only_a_directed_graph_tells_the_word_before_from_the_word_after(model):
 @pytest.mark.parametrize("model", BAG_MODELS)
 def test_a_corpus_graph_counts_but_cannot_tell_twins_apart(model, trained):
     assert accuracy_on(negation_twins(), model) == 0.5
-    all_edges = {"min_pmi": 0.0} if model == "textgcn" else {}  # the toy's PMIs are low
+    all_edges = {"min_pmi": 0.0, "pmi_weight": 1.0} if model == "textgcn" else {}  # PMIs are low
     real, none = (trained(model, **all_edges, edges=e).probabilities for e in ("real", "none"))
     assert not np.allclose(real, none, atol=1e-4)
 

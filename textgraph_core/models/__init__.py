@@ -105,7 +105,7 @@ MODELS = {
         "GCN",
         "gcn.GCN",
         source="the lessons' one-layer model",
-        summary="Each word takes a weighted sum of itself and its neighbours, once.",
+        summary="A graph convolutional network: each word sums itself and its neighbours, once.",
     ),
     "textgcn": Entry(
         "TextGCN",

@@ -11,7 +11,7 @@ from textgraph_core.features.vectors import VECTOR_FILES
 from textgraph_core.models import entry_of
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.models.ensemble import Ensemble
-from textgraph_core.paths import SHARED_VECTORS
+from textgraph_core.paths import SHARED_VECTORS, SHIPPED
 from textgraph_core.runs.records import FORMAT, RunInfo
 from textgraph_core.runs.weights import load_classifier, save_classifier
 from textgraph_core.storage import read_record, replacing, visible_folders, write_record
@@ -73,7 +73,10 @@ class Run:
 def files_of(folder: Path) -> dict[str, Path]:
     """A run's files, by their names in its folder. The shipped runs share their word vectors."""
     own = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
-    listed = {name: name.rpartition("/")[2] for name in read_info(folder).checksums}
+    info = read_info(folder)
+    if not (SHIPPED / "runs" / info.id).is_dir():
+        return own
+    listed = {name: name.rpartition("/")[2] for name in info.checksums}
     shared = {name: SHARED_VECTORS / file for name, file in listed.items() if file in VECTOR_FILES}
     return shared | own
 

@@ -10,12 +10,12 @@ FILE = SHIPPED / "findings.json"
 
 
 class Findings(BaseModel):
-    """The default TextING's accuracy in %, as the mean of `seeds` runs."""
+    """TextING's accuracy in %, as the mean of `seeds` runs."""
 
     seeds: int
-    # On test documents: by dataset, then by "real", "none", "shuffled", "tfidf" or "no vectors".
+    # The default, on test: by dataset, then by "real", "none", "shuffled", "tfidf" or "no vectors".
     edges: dict[str, dict[str, float]]
-    # On the validation documents of puzzle-distance, by window.
+    # The small one that ships with puzzle-distance, on validation: by window.
     windows: dict[int, float]
 
 

@@ -27,8 +27,9 @@ def other_models(opened: OpenDocument) -> None:
         ):
             colours = opened.colours
             of_pair = f" · on {run.info.dataset.name}, {run.info.id}" if pair else ""
+            kept = "".join(f": {one.name}" for one in run.info.candidates if one.kept)
             column.html(
-                plain.small(f"{run.info.title}, {entry_of(run.info.model).source}{of_pair}")
+                plain.small(f"{run.info.title}, {entry_of(run.info.model).source}{kept}{of_pair}")
                 + verdict(found, colours, opened.label)
                 + if_uncalibrated(run)
                 + plain.html(

@@ -17,16 +17,20 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
     if not (has_edges(opened.run.predictor) and found.words):
         return
     both = _leads(opened.run, opened.text, opened.edits, found.label, found.against)
-    with_edges, without = (round(float(lead), 1) for lead in both)
+    favoured, other = found.label, found.against
+    with_edges, without = (round(float(lead), 2) for lead in both)
+    if with_edges < without:  # told for the label that they favour
+        favoured, other, with_edges, without = other, favoured, -with_edges, -without
     st.html(
         plain.html(
-            '<div title="In logits, which go on growing once the probability reads 100 %.">'
-            "The edges are worth <b>{:+z.1f}</b> to {}</div>",
+            '<div title="Logits go on growing once the probability reads 100 %.">'
+            "The edges are worth <b>{:z.2f}</b> logits for {}</div>",
             with_edges - without,
-            plain.chip(found.label, colours),
+            plain.chip(favoured, colours),
         )
         + plain.small(
-            f"Its lead in logits is {with_edges:z.1f} with them, and {without:z.1f} without."
+            f"It leads {plain.shortened(other, 30)} by {with_edges:z.2f} with them, and by "
+            f"{without:z.2f} without."
         )
     )
     if opened.is_edited or not offer_cut:

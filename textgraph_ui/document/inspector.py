@@ -62,7 +62,7 @@ def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
     found = opened.explanation()
     towards = plain.chip(found.label if score >= 0 else found.against, opened.colours)
     return plain.html(
-        '<div class="tg-text" title="Scores are {}.">{} pushes {:.2f} towards {}</div>',
+        '<div class="tg-text" title="Scores are {}.">{} pushes {:.2f} towards {} in the end</div>',
         found.method,
         title,
         abs(score),
@@ -71,7 +71,7 @@ def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
 
 
 def _edge_facts(edges: dict[str, dict[str, float]]) -> Markup:
-    header = ["", *next(iter(edges.values()))] if edges else []
+    header = ["Messages", *next(iter(edges.values()))] if edges else []
     rows = [
         (plain.shortened(name, 30), *(f"{value:.2f}" for value in values.values()))
         for name, values in edges.items()

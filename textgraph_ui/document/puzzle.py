@@ -76,7 +76,12 @@ class Puzzle:
         progress = self.trials.progress
         with st.container(border=True, key="curve"):
             headline = plain.html("<div><b>{}</b></div>", self._headline())
-            st.html(plain.small(f"A generated puzzle. {self.task}") + headline)
+            st.html(
+                plain.small(
+                    f"A generated puzzle, in which each text has a twin with the same words. {self.task}"
+                )
+                + headline
+            )
             charts.show(self._figure(), 170, "puzzle_curve")
             with widgets.row(gap="xsmall"):
                 st.button(f"Try each {self.reach.setting}", on_click=self._sweep)

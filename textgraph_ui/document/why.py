@@ -17,7 +17,7 @@ from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.reproduce import starts_from_paper
 from textgraph_core.runs.run import Run
-from textgraph_ui import actions, empty_states, plain, store, widgets
+from textgraph_ui import actions, empty_states, plain, state, store, widgets
 from textgraph_ui.document import edge_worth, inspector, label, picker
 from textgraph_ui.document.graph_choice import KINDS
 from textgraph_ui.document.picker import OpenDocument, explained
@@ -32,7 +32,9 @@ DECIDING, LIKELIEST = 3, 3
 
 def panel(opened: OpenDocument, scene: Scene | None, puzzle: Puzzle | None) -> None:
     with st.container(border=True):
-        st.html(_origin(opened) + _predictions(opened) + if_uncalibrated(opened.run))
+        st.html(
+            _origin(opened) + _predictions(opened) + _twin(opened) + if_uncalibrated(opened.run)
+        )
         if not puzzle:
             _retrain_button(opened)
     if puzzle:
@@ -65,7 +67,7 @@ def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -
 def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
     words = [word for word, score in list(found.words.items())[:DECIDING] if score > 0]
     return plain.joined(
-        (plain.tinted(plain.shortened(word, 30), colours[found.label], 0.6) for word in words), " "
+        (plain.tinted(plain.shortened(word, 30), colours[found.label], 0.6) for word in words), ", "
     )
 
 
@@ -97,7 +99,7 @@ def _predictions(opened: OpenDocument) -> Markup:
         names = [KINDS[opened.edits.graph], "as trained"]
     elif settings and settings.reach and reach is not None and not opened.is_edited:
         trained = own_reach(settings, opened.text)
-        names = [f"{settings.reach.setting} {reach}", f"trained, {trained}"]
+        names = [f"{settings.reach.setting} {reach}", f"as trained, {trained}"]
     labels = dict.fromkeys(
         [
             now.label,
@@ -119,6 +121,21 @@ def _predictions(opened: OpenDocument) -> Markup:
         for name, row in zip(groups, summands(np.array(shares), 3), strict=True)
     ]
     return verdict(now, colours, opened.label) + plain.facts(rows, ["", *names])
+
+
+def _twin(opened: OpenDocument) -> Markup:
+    """One right answer on a puzzle may be luck. Both of a pair cannot be."""
+    sample = opened.selection.sample
+    if not (sample and sample.task) or opened.row is None or opened.text != opened.original:
+        return Markup()
+    text, given = opened.selection.dataset.frame.iloc[opened.row ^ 1][["text", "label"]]
+    said = explained(opened.run, text, opened.edits, given).label
+    return plain.html(
+        '<div title="The same words: {}">Its twin: {} {}</div>',
+        text,
+        plain.chip(said, opened.colours),
+        "✓" if said == given else "✗",
+    )
 
 
 def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
@@ -161,7 +178,9 @@ def _reasons(opened: OpenDocument) -> Markup:
         )
     elif len(found.words) == 1:
         parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
-    if checked := _checked(opened.run, opened.text, opened.edits, opened.label):
+    if not state.presenting() and (
+        checked := _checked(opened.run, opened.text, opened.edits, opened.label)
+    ):
         parts.append(plain.small(f"Check: {checked.describe()}"))
     return plain.html('<div class="tg-stack">{}</div>', plain.joined(parts))
 

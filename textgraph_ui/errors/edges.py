@@ -35,18 +35,16 @@ def show(selection: Selection) -> None:
                 _list(part, is_wrong)
     with widgets.row():
         plain.caption(
-            "Cutting shows what this run relies on. One that is trained with no edges may do "
-            "better than it does without them."
+            "Worth is what the edges add to the answer's lead, in logits. This run has learned to "
+            "rely on its edges; a model that never had any may cope better."
         )
         if st.button("Train one, and compare"):
             state.go("compare", compare="graph", tested=run.predictor.lead.name)
 
 
 def _list(part: pd.DataFrame, is_wrong: bool) -> None:
-    worth = st.column_config.NumberColumn(
-        "Worth", format="%+.1f", help="What the edges add to the answer's lead, in logits."
-    )
-    other = {"predicted": "With edges"} if is_wrong else {"without": "Without"}
+    worth = st.column_config.NumberColumn("Worth", format="%+.1f")
+    other = {"predicted": "With edges"} if is_wrong else {"without": "Edges cut"}
     tables.documents(part, f"turned_{is_wrong}", 400, None, label="Label", **other, worth=worth)
 
 

@@ -134,6 +134,8 @@ def _note(classifier: Classifier, edits: Edits, nodes: list[Node]) -> str:
         return f"This run of {title} does not read this graph.{unknown}"
     if settings is None:
         return f"{title} reads a bag of words, so it has no window or k.{unknown}"
+    if settings.applies("k"):
+        return f"kNN links each word to the k that are most like it.{unknown}"
     if settings.by_position:
         return f"Positions are merged by word here; Arcs shows each.{unknown}"
     return f"Click a word or an edge.{unknown}"

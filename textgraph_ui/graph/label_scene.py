@@ -133,7 +133,9 @@ def telling_scene(
                 levels[found] = level
     note = "A word stands between its labels, nearer to the likelier. Click a word, label or edge."
     ring = Ring.of(graph, labels, shared, colours)
-    return ring.scene(levels, Slider("top", 1, MOST_K, k, MOST_K), note, word)
+    drawn = (sum(level <= top for level in levels.values()) for top in range(1, MOST_K + 1))
+    slider = Slider("top", 1, MOST_K, k, MOST_K, [counted(count, "word") for count in drawn])
+    return ring.scene(levels, slider, note, word)
 
 
 def document_label_scene(

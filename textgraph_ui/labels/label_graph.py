@@ -3,11 +3,12 @@
 import streamlit as st
 
 from textgraph_core.analysis.label_graph import LabelGraph
+from textgraph_core.data.samples import sample_id
 from textgraph_core.models import LABEL_GRAPH_MODEL, Family, entry_of
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import normalise
-from textgraph_ui import state, store, widgets
+from textgraph_ui import plain, state, store, widgets
 from textgraph_ui.document import picker
 from textgraph_ui.graph import component
 from textgraph_ui.graph.label_scene import (
@@ -56,6 +57,7 @@ def show(selection: Selection, one_document: bool) -> None:
             edge=lambda ends: _select(is_typed, *ends),
         )
     with panel:
+        news_hint(selection)
         st.text_input(
             "Word",
             placeholder="Look up any word",
@@ -71,6 +73,16 @@ def show(selection: Selection, one_document: bool) -> None:
         else:
             first = next((node.id for node in scene.nodes if node.kind == "word"), "")
             cards.word_card(selection, graph, word or first, label)
+
+
+def news_hint(selection: Selection) -> None:
+    if (sample := selection.sample) and sample.is_generated:
+        plain.caption(
+            "PDGCN cannot tell which words stand together, so these texts defeat it. It is "
+            "made for topics."
+        )
+        news = sample_id("news", sample.language)
+        st.button("See it on the news", on_click=state.open_dataset, args=(news,), type="primary")
 
 
 def _select(is_typed: bool, *ids: str | None) -> None:

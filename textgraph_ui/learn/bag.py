@@ -25,10 +25,6 @@ TWINS = {
     ),
     "zh": ("剧情很精彩，而且音乐不糟糕", "剧情很糟糕，而且音乐不精彩"),
 }
-NOTES = {
-    "window": "A window links words that stand close together. Drag it.",
-    "knn": "kNN links each word to the k that are most like it.",
-}
 
 
 def show(context: Context) -> Question:
@@ -36,7 +32,7 @@ def show(context: Context) -> Question:
     bag, graph = store.run(f"{puzzle}-bag"), store.run(f"{puzzle}-{DEFAULT_MODEL}")
     stage, panel = widgets.stage_and_panel()
     with stage:
-        _graphs(context)
+        _graphs(context, twins)
     with panel, st.container(border=True):
         words = " ".join(sorted(token.word for token in tokenize(twins[0])))
         parts = [
@@ -71,9 +67,12 @@ def _answers(run: Run, texts: tuple[str, str]) -> list[Markup]:
     ]
 
 
-def _graphs(context: Context) -> None:
-    classifier, text = context.classifier, context.sentence
-    graph_choice.switch(classifier)
+def _graphs(context: Context, twins: tuple[str, str]) -> None:
+    classifier, texts = context.classifier, dict(zip("AB", twins, strict=True))
+    with widgets.row():
+        graph_choice.switch(classifier)
+        drawn = widgets.switch("twin", {"own": "Your sentence", "A": "Text A", "B": "Text B"})
+    text = texts.get(drawn, context.sentence)
     choices = graph_choice.shown(classifier)
     for number, column in enumerate(st.columns(len(choices))):
         edits = choices[number].edits(classifier, text, NO_EDITS)
@@ -82,7 +81,8 @@ def _graphs(context: Context) -> None:
         if len(choices) > 1:
             scene.passage, scene.views = None, ["graph"]
         scene.view = state.get_choice("view", scene.views)
-        scene.note = NOTES.get(choices[number].kind, "")
+        if choices[number].kind == "window":
+            scene.note = "A window links words that stand close together. Drag it."
         with column:
             component.draw(
                 scene,

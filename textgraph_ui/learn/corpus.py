@@ -40,8 +40,8 @@ def show(context: Context) -> Question | None:
             "own_graph",
         )
     return Question(
-        Markup("You add a word that training never met. In which picture does it get a node?"),
-        ("Left", "Right", "Both"),
+        Markup("You add a word that training never met. In which graph does it get a node?"),
+        ("The corpus's", "Its own", "Both"),
         1,
         Markup(
             "The corpus graph is fixed in training, and a text enters it as a bag of the words "
@@ -83,5 +83,5 @@ def _corpus_corner(context: Context) -> Scene:
         str(hash(tuple(node.id for node in nodes))),
         nodes,
         edges,
-        note=f"Dashed: new text is folded in through its words; here {len(words)} of {len(own)}.",
+        note=f"Dashed, and not counted: your text joins through {len(words)} of {len(own)} words.",
     )

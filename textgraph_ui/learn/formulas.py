@@ -49,4 +49,4 @@ def defined_by(formula: str, index: str) -> str:
 
 def glossary(meanings: Iterable[tuple[str, str]]) -> Markup:
     entries = (plain.html("{}: {}", symbol(name), meaning) for name, meaning in meanings)
-    return plain.small(plain.joined(entries, " · "))
+    return plain.small(plain.joined(entries, ";\u2003"))

@@ -67,8 +67,8 @@ LESSONS = {
     "field": Lesson(
         "Reach",
         "The receptive field",
-        "A message can only mend what it reaches. After one round a node has heard its neighbours; "
-        "after two, theirs too.",
+        "“not” can only turn a word that its message reaches. After one round a node has heard its "
+        "neighbours; after two, theirs too.",
         reach.show,
         needs_length=True,
     ),
@@ -84,8 +84,8 @@ LESSONS = {
     "pdgcn": Lesson(
         "PDGCN",
         "Another use for a graph",
-        "PDGCN links words to the labels that they occur under, so that words with like labels "
-        "share what they learn.",
+        "PDGCN, a GCN over probability distributions, links words to the labels that they occur "
+        "under. Words with like labels then share what they learn.",
         pdgcn.show,
         LABEL_GRAPH_MODEL,
     ),

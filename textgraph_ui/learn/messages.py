@@ -5,6 +5,7 @@ import streamlit as st
 
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.analysis.leanings import Leanings, leanings
+from textgraph_core.models import entry_of
 from textgraph_core.models.steps import AGGREGATION, INPUT
 from textgraph_ui import plain, state
 from textgraph_ui.graph import component
@@ -40,10 +41,11 @@ def show(context: Context) -> Question:
         )
     with right:
         _arithmetic(numbers, node)
+        plain.caption(f"{context.title}: {entry_of(context.classifier.name).summary}")
         width_note(numbers)
 
     word = numbers.words[node]
-    (before, push), (after, new_push) = (found.after(rounds)[word] for rounds in (0, 1))
+    before, after = (found.after(rounds)[word][0] for rounds in (0, 1))
     return Question(
         plain.html(
             "“{}” starts by leaning to {}. Will it still, once its neighbours' messages are in?",
@@ -53,12 +55,10 @@ def show(context: Context) -> Question:
         YES_OR_NO,
         int(before != after),
         plain.html(
-            "“{}” pushed {:.2f} towards {}, and now pushes {:.2f} towards {}. Its state no longer "
-            "stands for the word alone, but for the word among these neighbours. Press Play.",
+            "The readout of the next lesson would have taken “{}” for {}, and now takes it for {}. "
+            "Its state has come to stand for the word among these neighbours. Press Play.",
             word,
-            push,
             context.chip(before),
-            new_push,
             context.chip(after),
         ),
     )
@@ -96,9 +96,14 @@ def _arithmetic(numbers: ForwardPass, node: int) -> None:
     header = [symbol("j"), symbol("d_j"), symbol(weight), *numbered(sent, width)]
     meanings = [
         ("i", plain.html("the receiver, “{}”", numbers.words[node])),
-        ("j", "a sender"),
+        ("j", "a sender" + ", and through a loop i is one too" * (node in numbers.sender[entries])),
         ("d", plain.html("a node's number of senders, so {} = {:g}", symbol("d_i"), degrees[node])),
-        (weight, "an edge's weight"),
+        *([("A_ij", "1 for an edge")] if "A_ij" in round_one.weight_formula else []),
+        (
+            weight,
+            "its weight"
+            + ", scaled so that a well-linked word does not drown the rest" * by_degrees,
+        ),
         (sent, "what is sent" if round_one.sent_formula else "the sender's state"),
         (received, "the aggregated messages"),
         *([(list(results)[-1], "the new state")] if updates else []),

@@ -31,8 +31,10 @@ def show(context: Context) -> Question:
             f" The first {MOST_NODES} of {len(numbers.words)}.",
         )
         plain.caption(
-            "The cosine between what two nodes receive. At 1 they cannot be told apart."
-            + part * (len(numbers.words) > MOST_NODES)
+            "The cosine between what two nodes receive: at 1 they are alike. Idle words are so "
+            "from the start. Watch the telling ones join them."
+            + part
+            * (len(numbers.words) > MOST_NODES)
         )
         likeness = numbers.likeness()[:MOST_NODES, :MOST_NODES]
         charts.show(charts.heatmap(likeness, words, words, ".1f"), HEIGHT - 60, "likeness")
@@ -43,7 +45,7 @@ def show(context: Context) -> Question:
         _curve("Your sentence: the mean cosine", name, means, reach, y)
         known = {w: a for w, a in accuracy.items() if context.revealed or w <= SOLVING_WINDOW}
         y = {"range": [40, 106], "ticksuffix": "%"}
-        _curve("Distance puzzle: the default TextING's accuracy", "window", known, reach, y)
+        _curve("The distance puzzle: accuracy after one round", "window", known, reach, y)
         if st.button("Train it yourself, on the distance puzzle"):
             state.open_document()
             state.open_dataset(sample_id("distance", context.language))
@@ -51,8 +53,9 @@ def show(context: Context) -> Question:
     narrow, wide = accuracy[SOLVING_WINDOW], accuracy[MAX_REACH]
     return Question(
         Markup(
-            f"Window {SOLVING_WINDOW} solves the distance puzzle. Window {MAX_REACH} has all of "
-            "those edges, and more. How will it do?"
+            "In the distance puzzle a verdict stands four words from what it is about. Window "
+            f"{SOLVING_WINDOW} solves it. Window {MAX_REACH} has all of those edges, and more. How "
+            "will it do?"
         ),
         ("As well", "Worse"),
         int(wide < narrow - 5),

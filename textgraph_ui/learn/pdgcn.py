@@ -9,7 +9,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted, listed
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, widgets
-from textgraph_ui.labels.label_graph import graph_of
+from textgraph_ui.labels.label_graph import graph_of, news_hint
 from textgraph_ui.learn import pdgcn_views as views
 from textgraph_ui.learn.context import YES_OR_NO, Context, Question
 from textgraph_ui.learn.formulas import glossary, stacked
@@ -48,7 +48,8 @@ STEPS = {
     "edges": Step(
         "Edges",
         "Q_w = P_w / ‖P_w‖,  A = QQᵀ",
-        "Q has the label–word edges. Two words are linked by the cosine of their rows.",
+        "Each row of P, brought to length 1, gives the word's edges to the labels. In the whole "
+        "graph, two words are also linked, by the cosine of their rows here.",
         {"P_w": "the word's row of P", "A": "the adjacency of all words and labels"},
         views.edges,
     ),
@@ -83,8 +84,8 @@ STEPS = {
     "orthogonality": Step(
         "Orthogonality",
         "L_orth = MSE(H_Y H_Yᵀ, I)",
-        "Left alone, the labels' vectors take any length and angle. So λ times this is added to "
-        "the loss, to set them at right angles with length 1. Two small models are trained here.",
+        "If the labels' vectors stand at right angles, a word can raise one label's score and "
+        "leave the rest alone. So λ times this joins the loss. Two small models are trained here.",
         {
             "H_Y": "the labels' vectors",
             "I": "1 on the diagonal, and 0 elsewhere",
@@ -115,6 +116,7 @@ def show(context: Context) -> Question:
         st.html(glossary((name, text.format(**values)) for name, text in step.symbols.items()))
         if left_out := _left_out(part, len(shares)):
             plain.caption(left_out)
+        news_hint(context.selection)
     with right:
         step.draw(part)
     return _question(part)
@@ -125,13 +127,8 @@ def _question(part: views.Part) -> Question:
     common = max(profiles, key=lambda word: profiles[word].documents.sum())
     telling = max(profiles, key=lambda word: profiles[word].Q.max())
     about = [
-        plain.html(
-            "“{}” is in {}, and its strongest edge, to {}, has Q = {:.2f}.",
-            word,
-            counted(int(profiles[word].documents.sum()), "document"),
-            part.context.chip(str(profiles[word].Q.idxmax())),
-            profiles[word].Q.max(),
-        )
+        f"“{word}” is in {counted(int(profiles[word].documents.sum()), 'document')}, and at most "
+        f"{profiles[word].share.max():.0%} of them have one label."
         for word in dict.fromkeys([common, telling])
     ]
     return Question(

@@ -31,7 +31,7 @@ def show(context: Context) -> Question:
         drawn.colour, drawn.strength = (ACCENT, 0.35 + 0.65 * share**0.5) if share else (None, 0)
     scene.nodes[node].kind, scene.nodes[node].colour = "document", ACCENT
     scene.slider = Slider("rounds", 0, last, rounds, last)
-    scene.note = "Violet words have been heard. Click another word."
+    scene.note = "The solid word has heard the violet ones. Click another."
     stage, panel = widgets.stage_and_panel()
     with stage:
         component.draw(
@@ -57,7 +57,7 @@ def show(context: Context) -> Question:
         span = settings.window - 1
         rule += (
             f" An edge spans up to window − 1 = {span} positions, so the reach is "
-            f"{span} × {most} = {span * most} on either side. A repeated word is a short cut."
+            f"{span} × {most} = {span * most} on either side."
         )
     return Question(
         plain.html(

@@ -43,6 +43,7 @@ def show(context: Context) -> Question:
                 f"TextING's test accuracy when trained so; the mean of {found.seeds} runs."
             )
             plain.text(
+                "Real reviews gain far less than ours, which were made to hang on a “not”. "
                 f"On the news sample TextING beats TF-IDF, {news['real']:.1f} to "
                 f"{news[BASELINE]:.1f}, but not by its graph: with no edges it gets "
                 f"{news['none']:.1f}. The lead comes from its pretrained word vectors, without "
@@ -69,7 +70,7 @@ def _card(name: str, revealed: bool) -> None:
         [predictor.labels[best] for best in predictor.probabilities(texts, edits).argmax(axis=1)]
         for edits in (NO_EDITS, CUT_ALL)[: 1 + revealed]
     ]
-    header = ["", "Answer", "Edges cut"][: 1 + len(answers)]
+    header = ["", "It says", "Edges cut"][: 1 + len(answers)]
     with st.container(border=True):
         with widgets.row(wrap=False):
             st.html(plain.html("<div><b>{}</b></div>", TASKS[name]))

@@ -17,7 +17,7 @@ class Sample:
     language: str
     name: str
     sentence: str  # what a page shows until the user types or picks a text
-    task: str = ""  # a puzzle's question
+    task: str = ""  # a puzzle's question, and what to try
 
     @property
     def is_generated(self) -> bool:
@@ -28,9 +28,9 @@ class Sample:
         return GENERATED if self.is_generated else WRITTEN
 
 
-_NEGATION = "Which word does “not” belong to?"
-_DISTANCE = "Is the verdict on the food good? It stands four words away."
-_ORDER = "Who does it to whom?"
+_NEGATION = "Which word is the negated one? Try cutting all edges."
+_DISTANCE = "Is the food good? Some word must hear both “food” and its verdict. Drag the window."
+_ORDER = "Who does it to whom? Try turning Directed off."
 SAMPLES = {
     "sample-reviews": Sample("reviews", "en", "Sample reviews", "The film was not good"),
     "sample-reviews-zh": Sample("reviews", "zh", "Sample reviews in Chinese", "这部电影不精彩"),
