@@ -17,19 +17,16 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
     if not (has_edges(opened.run.predictor) and found.words):
         return
     both = _leads(opened.run, opened.text, opened.edits, found.label, found.against)
-    favoured, other = found.label, found.against
     with_edges, without = (round(float(lead), 2) for lead in both)
-    if with_edges < without:  # told for the label that they favour
-        favoured, other, with_edges, without = other, favoured, -with_edges, -without
     st.html(
         plain.html(
             '<div title="Logits go on growing once the probability reads 100 %.">'
-            "The edges are worth <b>{:z.2f}</b> logits for {}</div>",
-            with_edges - without,
-            plain.chip(favoured, colours),
+            "The edges are worth <b>{:.2f}</b> logits for {}</div>",
+            abs(with_edges - without),
+            plain.chip(found.label if with_edges >= without else found.against, colours),
         )
         + plain.small(
-            f"It leads {plain.shortened(other, 30)} by {with_edges:z.2f} with them, and by "
+            f"The lead of {plain.shortened(found.label, 30)} is {with_edges:z.2f} with them, and "
             f"{without:z.2f} without."
         )
     )

@@ -77,9 +77,7 @@ class Puzzle:
         with st.container(border=True, key="curve"):
             headline = plain.html("<div><b>{}</b></div>", self._headline())
             st.html(
-                plain.small(
-                    f"A generated puzzle, in which each text has a twin with the same words. {self.task}"
-                )
+                plain.small(f"A generated puzzle: twin texts have the same words. {self.task}")
                 + headline
             )
             charts.show(self._figure(), 170, "puzzle_curve")
