@@ -24,10 +24,19 @@ def test_the_last_leanings_add_up_to_the_logits_less_their_bias(trained, model, 
     order = [classifier.labels.index(label) for label in found.labels]
     layer = next(m for m in classifier.model.modules() if type(m).__name__ == "LastLayer")
     logits = (classifier.logits([TEXT])[0] - layer.bias / classifier.temperature).detach().numpy()
-    assert (rounds_of(classifier), len(found.pushes)) == (rounds, rounds + 1)
+    assert (rounds_of(classifier, TEXT), len(found.pushes)) == (rounds, rounds + 1)
     np.testing.assert_allclose(
         found.pushes[-1].sum(axis=0), logits[order] - logits.mean(), atol=1e-3
     )
+
+
+@pytest.mark.parametrize("model", ROUNDS)
+@pytest.mark.parametrize("text", ["barn", "barn barn", "zzyzx qwerty"])
+def test_odd_texts_have_leanings_too(trained, model, text):
+    classifier = trained(model).predictor
+    assert np.isfinite(leanings(classifier, text).pushes).all()
+    emptied = leanings(classifier, text, Edits(removed=frozenset(text.split())))
+    assert not emptied.pushes.any()
 
 
 def test_a_words_first_leaning_owes_nothing_to_its_neighbours(workspace):
@@ -132,6 +141,7 @@ def test_a_hidden_word_gets_its_label_back_from_its_company(counts):
 
 def test_the_orthogonality_loss_sets_labels_at_right_angles(toy):
     without, with_it = (
-        np.square(label_products(toy, weight)[1] - np.eye(3)).mean() for weight in (0, 1)
+        np.square(label_products(toy, ["farm", "sea", "sky"], weight) - np.eye(3)).mean()
+        for weight in (0, 1)
     )
     assert with_it < without / 5

@@ -12,7 +12,7 @@ import torch
 from textgraph_core.arrays import Floats
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier
-from textgraph_core.models.steps import POOLING, first_named, recording, state_steps
+from textgraph_core.models.steps import INPUT, POOLING, first_named, recording, state_steps
 
 MOST_LABELS = 6  # the document's likeliest
 
@@ -66,8 +66,8 @@ def leanings(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> Lean
 
 
 @torch.no_grad()
-def rounds_of(classifier: Classifier) -> int:
-    """How many rounds of message passing the model makes."""
+def rounds_of(classifier: Classifier, text: str) -> int:
+    """How many rounds of message passing there are to show: none, unless the steps are named."""
     with recording() as steps:
-        classifier.logits(["any text"])
-    return len(state_steps(steps)) - 1
+        classifier.logits([text])
+    return len(state_steps(steps)) - 1 if {INPUT, POOLING} <= {one.name for one in steps} else 0

@@ -13,10 +13,10 @@ from textgraph_core.trainers.steps import GradientSteps
 MOST_DOCUMENTS, EPOCHS = 500, 12
 
 
-def label_products(dataset: Dataset, orthogonality: float) -> tuple[list[str], Floats]:
-    """The labels and H_Y H_Yᵀ of a PDGCN that is trained now, on a sample, with this λ."""
+def label_products(dataset: Dataset, labels: list[str], orthogonality: float) -> Floats:
+    """H_Y H_Yᵀ of a PDGCN that is trained now, on a sample of these labels, with this λ."""
     frame = dataset.frame.iloc[dataset.rows("train")].sample(frac=1, random_state=0)
-    sample = frame.groupby("label").head(max(2, MOST_DOCUMENTS // frame.label.nunique()))
+    sample = frame[frame.label.isin(labels)].groupby("label").head(MOST_DOCUMENTS // len(labels))
     settings = PDGCNSettings(orthogonality=orthogonality)
     classifier, data, _ = set_up(LABEL_GRAPH_MODEL, settings, Dataset.create("sample", sample), 0)
     model = classifier.model
@@ -26,4 +26,5 @@ def label_products(dataset: Dataset, orthogonality: float) -> tuple[list[str], F
         steps.run_epoch(epoch)
     with torch.no_grad():
         _, H_Y = model.eval().word_scores()
-    return classifier.labels, (H_Y @ H_Y.T).numpy()
+    H_Y = H_Y[[classifier.labels.index(label) for label in labels]]
+    return (H_Y @ H_Y.T).numpy()

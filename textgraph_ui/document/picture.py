@@ -77,9 +77,11 @@ def _scene(opened: OpenDocument, choice: GraphChoice, alone: bool, widest: int) 
     return scene
 
 
-def _player(opened: OpenDocument, scene: Scene) -> Player:
+def _player(opened: OpenDocument, scene: Scene) -> Player | None:
     """The leanings cost several passes over the text, so they wait until a round is picked."""
-    rounds, shown = _rounds(opened.run), state.get_number("round")
+    rounds, shown = _rounds(opened.run, opened.text[:100]), state.get_number("round")
+    if not (rounds and scene.nodes):
+        return None
     if shown is None:
         return Player(rounds)
     words = {node.id for node in scene.nodes} | set(scene.passage.tints if scene.passage else ())
@@ -108,5 +110,5 @@ def _leanings(run: Run, text: str, edits: Edits) -> Leanings:
 
 
 @store.cached(16)
-def _rounds(run: Run) -> int:
-    return rounds_of(run.predictor.lead)
+def _rounds(run: Run, _any_text: str) -> int:
+    return rounds_of(run.predictor.lead, _any_text)

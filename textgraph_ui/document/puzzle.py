@@ -10,7 +10,6 @@ import streamlit as st
 from textgraph_core.builders import builder_of
 from textgraph_core.builders.builder import Reach
 from textgraph_core.builders.settings import MAX_REACH
-from textgraph_core.data.samples import SAMPLES
 from textgraph_core.runs.records import Value
 from textgraph_core.runs.run import Run
 from textgraph_core.trainers.trials import Trials
@@ -35,7 +34,7 @@ class Puzzle:
     @staticmethod
     def of(selection: Selection) -> "Puzzle | None":
         """None unless a puzzle is selected, with a run whose graph has a window or k."""
-        sample, base = SAMPLES.get(selection.dataset_id), selection.run
+        sample, base = selection.sample, selection.run
         is_alone = base.predictor is base.predictor.lead
         if not (sample and sample.task and is_alone):
             return None
@@ -83,7 +82,7 @@ class Puzzle:
             charts.show(self._figure(), 170, "puzzle_curve")
             with widgets.row(gap="xsmall"):
                 st.button(f"Try each {self.reach.setting}", on_click=self._sweep)
-                if progress[1]:
+                if progress[1] or self.trained is None:
                     _watch(self.trials, progress)
         # The first training would spend a second on this import, and the page is drawn already.
         import_module("sklearn.utils.extmath")
@@ -132,6 +131,7 @@ def _accuracy(run: Run) -> float:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _watch(trials: Trials, drawn: tuple[int, int]) -> None:
-    if trials.progress != drawn:
+    # With none to come, the run was finished while the page was being drawn.
+    if trials.progress != drawn or not drawn[1]:
         st.rerun()
     plain.caption(f"{drawn[1]} to train…")

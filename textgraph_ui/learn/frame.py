@@ -12,7 +12,7 @@ from textgraph_ui.learn.context import Context, Question
 from textgraph_ui.learn.lessons import LESSONS, Lesson
 from textgraph_ui.selection import Selection, follow_language
 
-USUAL_WORDS, FEW_WORDS = 12, 7
+USUAL_WORDS = 12
 LONGER = {
     "en": "A film that we saw last night was not very good",
     "zh": "我们昨天晚上一起看的那部电影其实不精彩",
@@ -47,7 +47,7 @@ def sentence_input(selection: Selection, lesson: Lesson) -> str:
 def _usual_sentence(selection: Selection, lesson: Lesson) -> str:
     """For the user's own data, the start of one of its documents."""
     sample, sentence = selection.sample, sentence_for(selection.dataset_id)
-    if sample and lesson.needs_length and len(tokenize(sample.sentence)) < FEW_WORDS:
+    if sample and sample.kind == "reviews" and lesson.needs_length:
         return LONGER[sample.language]
     if not sentence and selection.has_documents:
         openings = map(_opening, selection.dataset.frame.text[:20])

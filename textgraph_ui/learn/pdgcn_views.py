@@ -127,15 +127,15 @@ def orthogonality(part: Part) -> None:
         return
     strength = part.graph.model.settings.orthogonality or 1.0
     for column, weight in zip(st.columns(2), (0.0, strength), strict=True):
-        labels, products = _label_products(selection.dataset, weight)
-        loss = float(np.square(products - np.eye(len(labels))).mean())
+        products = _label_products(selection.dataset, part.labels, weight)
+        loss = float(np.square(products - np.eye(len(products))).mean())
         with column:
             st.html(
                 plain.html(
                     "<div><b>λ = {:g}</b>: {} = {:.3f}</div>", weight, symbol("L_orth"), loss
                 )
             )
-            table = pd.DataFrame(products, labels, labels).loc[part.labels, part.labels]
+            table = pd.DataFrame(products, part.labels, part.labels)
             _heatmap(table, HEIGHT - 60, f"orthogonality {weight}")
     st.html(plain.small(plain.html("The cells are those of {}.", symbol("H_Y H_Y") + "ᵀ")))
 
@@ -151,5 +151,5 @@ def _counts(run: Run, dataset: Dataset) -> LabelCounts:
 
 
 @store.cached(4, "Training…")
-def _label_products(dataset: Dataset, weight: float) -> tuple[list[str], Floats]:
-    return label_products(dataset, weight)
+def _label_products(dataset: Dataset, labels: list[str], weight: float) -> Floats:
+    return label_products(dataset, labels, weight)
