@@ -35,11 +35,11 @@ def stored(home, dataset, model="texting", **settings):
 
 
 def test_a_students_graph_trains_draws_explains_and_sweeps(app, look, toy, graphs_file):
-    app.open(f"train?dataset={toy.info.id}")
+    app.open(f"train?dataset={toy.info.id}&model=gcn&swept=gcn")
     app.choose("Graph", "star")
     expect(app.page.get_by_label("Window", exact=True)).to_have_count(0)
     app.page.locator(".st-key-start_training button").click()
-    expect(app.page.locator(".st-key-run_card")).to_contain_text("TextING, graph star (tuned)")
+    expect(app.page.locator(".st-key-run_card")).to_contain_text("GCN, graph star (tuned)")
     app.press("See its graphs")
     app.type("Your own text", "barn wheat tide plough")
     ends = "({ panel }) => panel.activeEdges().map(({ a, b }) => [a, b].sort().join())"
