@@ -35,7 +35,7 @@ def stored(home, dataset, model="texting", **settings):
 
 
 def test_a_students_graph_trains_draws_explains_and_sweeps(app, look, toy, graphs_file):
-    app.open(f"train?dataset={toy.info.id}&model=gcn&swept=gcn")
+    app.open(f"train?dataset={toy.info.id}&model=gcn")
     app.choose("Graph", "star")
     expect(app.page.get_by_label("Window", exact=True)).to_have_count(0)
     app.page.locator(".st-key-start_training button").click()
@@ -54,6 +54,7 @@ def test_a_students_graph_trains_draws_explains_and_sweeps(app, look, toy, graph
 
     app.go("Compare")
     app.press("Sweep a setting")
+    app.choose("Model", "GCN, the lessons")
     app.choose("Setting", "Graph")
     assert app.page.get_by_label("Values", exact=True).input_value().endswith(", star")
     app.type("Values", "window, star")

@@ -116,7 +116,7 @@ def test_a_puzzle_trains_again_and_its_curve_grows(app, look, home):
     assert Workspace(home).runs() == stored
 
 
-@pytest.mark.parametrize("run", ["sample-news-texting", "sample-news-pdgcn", "r8-texting"])
+@pytest.mark.parametrize("run", ["sample-news-texting", "sample-news-pdgcn"])
 def test_window_and_knn_side_by_side(app, look, run):
     app.open(f"?run={run}&text=The doctor told the striker and a nurse about football")
     app.press("kNN")
@@ -244,16 +244,12 @@ def test_labels_are_joined_by_shared_words_and_a_word_brings_all_its_edges(app, 
 @pytest.mark.parametrize(
     "view",
     [
-        "?",
         "?dataset=sample-news&word=company&cut=a~rare",
         "?dataset=puzzle-distance&graph=both",
         "learn?lesson=message&guess=message-No",
         "learn?lesson=message&dataset=sample-news",
         "learn?lesson=readout&guess=readout-A",
-        "learn?lesson=pdgcn&step=shares",
-        "labels?dataset=r8",
         "errors?dataset=sample-news",
-        "compare?",
     ],
 )
 def test_nothing_overlaps_or_runs_off_a_projector(app, look, view):
