@@ -119,7 +119,8 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
         app.open(f"train?dataset={NEWS}")
         started = time.perf_counter()
         app.page.locator(".st-key-start_training button").click()
-        app.page.locator(".st-key-run_card", has_not_text="as requested").wait_for()
+        card = app.page.locator(".st-key-run_card", has_text="Device:", has_not_text="as requested")
+        card.wait_for()
         yield [
             "Click on Train to the result; a sample, `texting`",
             f"{time.perf_counter() - started:.1f} s",
