@@ -200,10 +200,7 @@ def page_menu(at_end: bool = False) -> None:
     if at_end:
         st.space("stretch")
     with st.popover("", icon=":material/co_present:", help="Present or share"):
-        on = widgets.controlled(
-            "present_widget", state.presenting(), lambda on: state.put(present=1 if on else None)
-        )
-        st.toggle("Presentation: larger labels, fewer words", **on)
+        widgets.toggle("Presentation: larger labels, fewer words", "present")
         if st.button("Make a link to this view", help="The link includes any text that you typed."):
             with plain.reporting():
                 copyable(state.link(), "link_to_copy")

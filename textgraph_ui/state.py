@@ -69,7 +69,7 @@ def put(**values: object) -> None:
 
 
 def presenting() -> bool:
-    return bool(get("present"))
+    return get_flag("present")
 
 
 def open_document(row: int | None = None, text: str | None = None) -> None:

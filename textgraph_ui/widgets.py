@@ -86,7 +86,7 @@ def row(**layout: Any) -> Any:
 def stage_and_panel() -> tuple[Any, Any]:
     """A picture, and beside it a panel that keeps its width on a narrow screen."""
     with row(wrap=False, vertical_alignment="top"):
-        return st.container(), st.container(width=350 if state.presenting() else 330, key="panel")
+        return st.container(), st.container(width=350 if state.presenting() else 330)
 
 
 def download(label: str, content: Callable[[], bytes], file_name: str, **layout: Any) -> None:

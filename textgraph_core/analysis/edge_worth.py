@@ -14,7 +14,8 @@ from textgraph_core.analysis.attribution import Explanation, Pair
 from textgraph_core.analysis.model_view import graph_settings
 from textgraph_core.arrays import Floats
 from textgraph_core.models.base import NO_EDITS, Edits
-from textgraph_core.models.classifier import Predictor, Texts, as_corpus
+from textgraph_core.models.classifier import Predictor, as_corpus
+from textgraph_core.text.corpus import Corpus
 
 CUT_ALL = Edits(no_edges=True)
 TRIED_EDGES, TRIED_TOKENS = 3, 500
@@ -32,7 +33,8 @@ def leads(predictor: Predictor, text: str, edits: Edits, label: str, against: st
     Unlike a probability, a lead goes on growing once the model is sure.
     """
     one, other = map(predictor.labels.index, (label, against))
-    logits = [_logits(predictor, [text], replace(edits, no_edges=cut))[0] for cut in (False, True)]
+    corpus = as_corpus([text])
+    logits = [_logits(predictor, corpus, replace(edits, no_edges=cut))[0] for cut in (False, True)]
     return np.array([row[one] - row[other] for row in logits])
 
 
@@ -66,8 +68,7 @@ def turned_by_edges(predictor: Predictor, predictions: pd.DataFrame) -> pd.DataF
     return table.assign(worth=worth).sort_values("worth", ascending=False)
 
 
-def _logits(predictor: Predictor, texts: Texts, edits: Edits) -> Floats:
+def _logits(predictor: Predictor, corpus: Corpus, edits: Edits) -> Floats:
     """(M, L) the members' mean."""
-    corpus = as_corpus(texts)
     each = [one.logits(corpus, predictor.edits_for(one, edits)) for one in predictor.members]
     return torch.stack(each).mean(dim=0).numpy()

@@ -19,9 +19,10 @@ _ALLOWED = re.compile(r"(run(/member-\d\d)?|dataset)/[a-z]+\.(json|parquet|safet
 
 def export_run(workspace: Workspace, run_id: str, *, with_documents: bool = False) -> bytes:
     folder = workspace.find("run", run_id)
-    files = {f"run/{name}": path for name, path in files_of(folder).items()}
+    info = read_info(folder)
+    files = {f"run/{name}": path for name, path in files_of(folder, info).items()}
     if with_documents:
-        home = workspace.find("dataset", workspace.home_of(read_info(folder), workspace.datasets()))
+        home = workspace.find("dataset", workspace.home_of(info, workspace.datasets()))
         files |= {f"dataset/{path.name}": path for path in sorted(home.iterdir())}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

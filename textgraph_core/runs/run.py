@@ -53,7 +53,7 @@ class Run:
     @staticmethod
     def load(folder: Path) -> "Run":
         info = read_info(folder)
-        present = files_of(folder)
+        present = files_of(folder, info)
         for name, checksum in info.checksums.items():
             if name not in present or zlib.crc32(present[name].read_bytes()) != checksum:
                 raise DamagedError("run", folder.name, f"{name} is missing or has changed")
@@ -70,10 +70,9 @@ class Run:
             raise DamagedError("run", folder.name, "its files do not fit together") from error
 
 
-def files_of(folder: Path) -> dict[str, Path]:
+def files_of(folder: Path, info: RunInfo) -> dict[str, Path]:
     """A run's files, by their names in its folder. The shipped runs share their word vectors."""
     own = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
-    info = read_info(folder)
     if not (SHIPPED / "runs" / info.id).is_dir():
         return own
     listed = {name: name.rpartition("/")[2] for name in info.checksums}

@@ -26,7 +26,7 @@ USUAL_WORDS, PRESENTED_WORDS = 40, 22
 def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
     """Returns the scene of the graph, or of the first of two."""
     selected = opened.selection.run.predictor
-    with widgets.row(key="graph_switches"):
+    with widgets.row():
         graph_choice.switch(selected.lead)
         if has_edges(selected):
             cut_all = widgets.controlled(

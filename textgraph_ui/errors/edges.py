@@ -35,7 +35,7 @@ def show(selection: Selection) -> None:
                 _list(part, is_wrong)
     with widgets.row():
         plain.caption(
-            "Worth is what the edges add to the answer's lead, in logits. This run has learned to "
+            "Worth is what the edges add to the answer's lead, in logits. A run may have come to "
             "rely on its edges; a model that never had any may cope better."
         )
         if st.button("Train one, and compare"):

@@ -112,7 +112,7 @@ def _arithmetic(numbers: ForwardPass, node: int) -> None:
 
     formulas = [f"{weight} = {round_one.weight_formula}"] * (weight != round_one.weight_formula)
     formulas += [f"{sent} = {round_one.sent_formula}"] * bool(round_one.sent_formula)
-    with st.container(horizontal=True, key="formulas"):
+    with st.container(horizontal=True):
         st.latex(r"\small " + stacked([*formulas, aggregation, *updates]), width="content")
         terms, first = numbers.terms(node, dimension=0), numbers.received[node, 0]
         worked = worked_sum(latex(received) + "[1]", terms, first, round_one.by_largest)

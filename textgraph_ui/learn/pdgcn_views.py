@@ -65,12 +65,13 @@ def growing(part: Part) -> None:
     scene.edges = []
     for stage, documents in enumerate(stages):
         n = counts.after(documents, part.words)
+        Q = unit_rows(n)
         for row, column in np.argwhere(n):
             if (label := part.graph.labels[column]) in part.labels:
                 edge = Edge(
                     part.words[row], LABEL + label, stage, part.context.colours[label], until=stage
                 )
-                edge.strength = round(float(unit_rows(n)[row, column]) ** 4, 2)
+                edge.strength = round(float(Q[row, column]) ** 4, 2)
                 edge.title = edge.relation = f"{n[row, column]:,.0f}"
                 scene.edges.append(edge)
     component.draw(scene, "growing_graph", slide=lambda value: state.put(read=value))
@@ -102,7 +103,7 @@ def total(part: Part) -> None:
 def unknown_word(part: Part) -> None:
     if not (counts := part.counts):
         return
-    rarest_first = sorted(part.words, key=lambda word: part.table("documents")[word].sum())
+    rarest_first = sorted(part.words, key=lambda word: part.graph.profile(word).documents.sum())
     options = {str(place): word for place, word in enumerate(rarest_first)}
     word = options[widgets.select("The word to hide", "hidden", options, width=240)]
     ties, estimated = counts.estimate(word)
