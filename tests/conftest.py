@@ -45,6 +45,11 @@ def trained(toy):
     return run_of
 
 
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return support.save_tiny_encoder(tmp_path_factory.mktemp("encoders") / "tiny")
+
+
 @pytest.fixture
 def shared_data():
     if not support.SHARED_DATA.is_dir():

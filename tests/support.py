@@ -5,6 +5,7 @@ import functools
 import io
 import os
 import random
+import string
 import threading
 import time
 import zipfile
@@ -25,6 +26,10 @@ needs_parser = pytest.mark.skipif(
     not os.environ.get("TEXTGRAPH_REQUIRE_PARSER")
     and not all(map(find_spec, ("spacy", "en_core_web_sm", "zh_core_web_sm"))),
     reason="spaCy's parsers are not installed; `make parsers` gets them",
+)
+needs_hub = pytest.mark.skipif(
+    not os.environ.get("TEXTGRAPH_REQUIRE_HUB"),
+    reason="it downloads up to 620 MB of encoders; set TEXTGRAPH_REQUIRE_HUB=1",
 )
 
 TOPICS = {
@@ -90,6 +95,29 @@ def twin_dataset(twins):
         for label, text in pair.items()
     ]
     return dataset_of(rows, ("text", "label", "split"))
+
+
+def save_tiny_encoder(folder, seed=0):
+    """A random BERT that knows the toy's words, spells others, and reads 30 subwords at a time."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = " ".join([*TOPICS.values(), FILLER]).split()
+    letters = [f"{mark}{letter}" for mark in ("", "##") for letter in string.ascii_lowercase]
+    pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *letters])
+    BertTokenizer({piece: at for at, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = BertConfig(
+        vocab_size=len(pieces),
+        num_hidden_layers=2,
+        max_position_embeddings=32,
+        initializer_range=0.2,
+        **sizes,
+    )
+    with torch.random.fork_rng([]):
+        torch.manual_seed(seed)
+        BertModel(config).save_pretrained(folder)
+    return str(folder)
 
 
 def csv_text(rows, header=("text", "label"), **dialect):

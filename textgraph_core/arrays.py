@@ -26,3 +26,9 @@ def places_of_runs(offsets: Ints, runs: Ints) -> Ints:
     lengths = np.diff(offsets)[runs]
     starts = offsets_of(lengths)
     return np.arange(starts[-1]) + np.repeat(offsets[runs] - starts[:-1], lengths)
+
+
+def quantised(rows: Floats) -> tuple[Ints, Floats]:
+    """As int8, a quarter of float32's size, with the scale that turns each row back."""
+    scales = (np.abs(rows).max(axis=1, initial=1e-12) / 127).astype(np.float32)
+    return np.ascontiguousarray(np.rint(rows / scales[:, None]), dtype=np.int8), scales

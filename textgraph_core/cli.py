@@ -134,6 +134,9 @@ def build_parser(model: str | None = None) -> Parser:
     explain.add_argument("run", metavar="RUN", help=RUN_HELP)
     explain.add_argument("--text", required=True)
 
+    encoder = command("encoder", "Download an encoder, for use offline.", "multilingual")
+    encoder.add_argument("name", metavar="NAME", help="english, multilingual, or NAME[@REVISION]")
+
     command("runs", "List the runs in the workspace.", "--json")
     return parser
 

@@ -32,3 +32,7 @@ def summands(parts: Floats, decimals: int) -> Floats:
     short = np.rint(units.sum(axis=0)) - floors.sum(axis=0)
     rank = np.argsort(np.argsort(floors - units, axis=0, kind="stable"), axis=0)
     return (floors + (rank < short)) / 10**decimals
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"

@@ -12,7 +12,8 @@ from textgraph_core.analysis.model_view import word_graph
 from textgraph_core.analysis.word_graph import untrained_graph
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.models.base import Edits
-from textgraph_core.text import parse_cache, parses
+from textgraph_core.text import parses
+from textgraph_core.text.cache import Cache
 from textgraph_core.text.tokens import tokenize
 
 SENTENCE = "The old dog chased a cat."
@@ -87,11 +88,12 @@ def test_a_damaged_cache_changes_no_answer(workspace):
     assert parsed(SENTENCE) == first
 
 
-def test_the_cache_drops_its_oldest_parses(monkeypatch):
-    monkeypatch.setattr(parse_cache, "MOST_TEXTS", 2)
-    for key in (b"a", b"b", b"c"):
-        parse_cache.write({key: b"parse"})
-    assert list(parse_cache.read([b"a", b"b", b"c"])) == [b"b", b"c"]
+def test_a_cache_drops_its_oldest_entries_to_stay_within_its_bound(workspace):
+    cache, keys = Cache("trial", most_bytes=250_000), [b"a", b"b", b"c", b"d"]
+    for key in keys:
+        cache.write({key: bytes(100_000)})
+    assert list(cache.read(keys)) == [b"c", b"d"]
+    assert (workspace.root / "cache" / "trial.sqlite").stat().st_size < 400_000
 
 
 @needs_parser

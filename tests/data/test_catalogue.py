@@ -70,11 +70,14 @@ class CutHandler(QuietHandler):
 
 
 def test_failed_downloads_leave_nothing_and_say_why(tmp_path, workspace, newsgroups):
-    with serving(tmp_path, CutHandler) as address, pytest.raises(TextGraphError, match="cut short"):
+    with (
+        serving(tmp_path, CutHandler) as address,
+        pytest.raises(TextGraphError, match="cut the download short"),
+    ):
         fetch(newsgroups(address), workspace)
     with serving(tmp_path) as address, pytest.raises(TextGraphError, match="checksum"):
         fetch(newsgroups(address, "0" * 64), workspace)
-    with pytest.raises(TextGraphError, match="no connection"):
+    with pytest.raises(TextGraphError, match="could not be reached"):
         fetch(newsgroups(address), workspace)
     assert not [path for path in workspace.root.rglob("*") if path.is_file()]
 

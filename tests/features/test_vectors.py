@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support import toy_rows
+from tests.support import needs_hub, toy_rows
 from textgraph_core import TextGraphError
 from textgraph_core.features import vector_sources
 from textgraph_core.features.vectors import WordVectors
@@ -23,15 +23,28 @@ def test_pieces_give_unseen_words_a_vector_unless_one_is_unknown():
     np.testing.assert_allclose(vectors.lookup(["seaside", "star", "seaweed"]), expected, atol=1e-6)
 
 
-def test_minilm_is_the_default_only_where_it_covers_the_words(monkeypatch):
-    table = WordVectors.pack("minilm", PIECES, np.eye(4), pieces=True)
-    monkeypatch.setattr(vector_sources, "minilm_vectors", lambda: table)
-    assert choose("auto", ["sea star seaside"]).source == "minilm"
-    assert choose("auto", ["sea star reef"]).source == "corpus"
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("The ferry left the harbour at 0630, before the storm", "minilm"),
+        ("Die Fähre verließ den Hafen, bevor der Sturm aufzog", "corpus"),
+        ("Les pêcheurs ont quitté le port avant que la tempête éclate", "corpus"),
+        ("Vapur firtinadan hemen once limandan ayrildi", "corpus"),
+        ("我爱北京，北京天气很好", "corpus"),
+    ],
+)
+def test_minilm_is_the_default_only_for_english(text, source):
+    assert choose("auto", [text]).source == source
 
 
-def test_chinese_gets_corpus_vectors():
-    assert choose("auto", ["我爱北京", "北京天气很好"]).source == "corpus"
+@needs_hub
+def test_the_multilingual_table_knows_words_that_training_never_saw(tmp_path):
+    choose("multilingual", ["篮球 足 排 银行 股票 abcdefghijklmnopqrstuvwxyz"]).save(tmp_path)
+    vectors = WordVectors.load(tmp_path, "multilingual", pieces=True)
+    football, basketball, bank, english = vectors.lookup(["足球", "篮球", "银行", "bank"])
+    assert football @ basketball > football @ bank + 0.2
+    assert english @ bank > english @ basketball + 0.2
+    assert (tmp_path / "vectors.safetensors").stat().st_size < 10e6
 
 
 def test_an_unseen_chinese_word_gets_the_mean_of_its_characters():

@@ -1,7 +1,5 @@
 """What every model of the registry must do."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -31,6 +29,10 @@ VARIANTS = [
     *((model, {"directed": True}) for model in GRAPH_MODELS),
     *((model, {"graph": "stride"}) for model in GRAPH_MODELS),
     *(pytest.param((model, {"graph": "dependency"}), marks=needs_parser) for model in GRAPH_MODELS),
+    *((model, {"pieces": "on"}) for model in MODELS if model not in ("ensemble", "gcn")),
+    ("pdgcn", {"pieces": "on", "unknown_words": True, "inputs": "vectors"}),
+    ("pdgcn", {"pieces": "on", "edges": "cooccurrence"}),
+    ("textgcn", {"pieces": "on", "edges": "shuffled"}),
     ("texting", {"nodes": "positions", "edge_dropout": 0.3}),
     ("textlevel", {"nodes": "words", "project": False, "word_learning_rate": 0.05}),
     ("knn-sgc", {"graph": "window"}),
@@ -137,20 +139,3 @@ def test_a_corpus_graph_counts_but_cannot_tell_twins_apart(model, trained):
     all_edges = {"min_pmi": 0.0, "pmi_weight": 1.0} if model == "textgcn" else {}  # PMIs are low
     real, none = (trained(model, **all_edges, edges=e).probabilities for e in ("real", "none"))
     assert not np.allclose(real, none, atol=1e-4)
-
-
-@pytest.mark.parametrize("model", GRAPH_MODELS)
-def test_a_nodes_features_may_differ_for_each_token(model, trained):
-    classifier = trained(model).predictor
-    documents = classifier.encode(["tide", "barn tide barn comet"])
-    usual = documents.vectors[documents.tokens]
-
-    def logits(token_vectors):
-        second = replace(documents, token_vectors=token_vectors).take(np.array([1]))
-        return classifier.model(classifier.model.batch(second)).logits.detach()
-
-    np.testing.assert_allclose(logits(usual), logits(None), atol=1e-5)
-    for token, counts in ((0, False), (3, True)):  # of the other text, and the second "barn"
-        changed = usual.copy()
-        changed[token] *= -1
-        assert np.allclose(logits(changed), logits(usual), atol=1e-5) != counts

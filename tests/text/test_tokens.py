@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textgraph_core.text.corpus import Corpus
-from textgraph_core.text.tokens import normalise, tokenize, written_forms
+from textgraph_core.text.spelling import normalise, pieces_of
+from textgraph_core.text.tokens import USUAL, Splitter, tokenize, written_forms
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,17 @@ from textgraph_core.text.tokens import normalise, tokenize, written_forms
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
         ("مرحبا بالعالم", ["مرحبا", "بالعالم"]),
         ("Straße, Ёлка, cafe\u0301", ["straße", "ёлка", "café"]),
-        ("コーヒーが好き", ["コーヒー", "が", "好", "き"]),
+        ("コーヒーが好き", ["コーヒー", "が", "好き"]),
+        ("𠮷 東京駅、朝食を買った", ["𠮷", "東京", "駅", "朝食", "を", "買った"]),
+        (
+            "奈雪の茶今天在北京天安门附近开业",
+            ["奈雪", "の", "茶", "今天", "在", "北京", "天安门", "附近", "开业"],
+        ),
+        ("ฉันชอบทำงาน", ["ฉัน", "ชอบ", "ทำงาน"]),
+        ("ຂ້ອຍມັກອາຫານ", ["ຂ້ອຍ", "ມັກ", "ອາຫານ"]),
+        ("ខ្ញុំចូលចិត្តអាហារ។", ["ខ្ញុំ", "ចូលចិត្ត", "អាហារ"]),
+        ("မြန်မာစကား။", ["မြန်မာ", "စကား"]),
+        ("영화가 좋다 ㅋㅠ", ["영화가", "좋다", "ㅋㅠ"]),
         ("ＡＢＣ１２ 👍🏽", ["abc12", "👍🏽"]),
         ("... --- ???", []),
     ],
@@ -28,7 +39,52 @@ def test_words_in_any_script(text, words):
     assert [token.word for token in tokenize(text)] == words
 
 
-@given(st.text() | st.text("ab '’t中文字。हिन्दी ก้ข😀\n"))
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "İzmir izmir İZMİR",
+        "كَتَبَ كتب كتـــب",
+        "שָׁלוֹם שלום",
+        "молоко\u0301 Молоко",
+        "Bundes\xadtag bundestag",
+    ],
+)
+def test_optional_signs_make_no_second_word(forms):
+    assert Corpus.from_texts([forms]).words == [forms.split()[1].lower()]
+
+
+def words_of(splitter, text):
+    return [token.word for token in splitter.tokenize(text)]
+
+
+@pytest.mark.parametrize(
+    ("splitter", "text", "words"),
+    [
+        (USUAL, "我的银行股", "我 的 银行 股"),
+        (Splitter(terms=("银行股", "银行")), "银行股大涨，银行", "银行股 大涨 银行"),
+        (Splitter(terms=("a股", "c++", "new_york")), "A股 C++ in New York", "a股 c++ in new_york"),
+        (
+            Splitter(terms=("art", "삼성전자")),
+            "party artist 삼성전자가",
+            "party artist 삼성전자 가",
+        ),
+        (Splitter("spaces"), "银行股 大 涨 ， Hà_Nội 5G手机。", "银行股 大 涨 hà_nội 5g手机"),
+        (Splitter(stop_words=("the", "的")), "The cat, 我的猫", "cat 我 猫"),
+        (Splitter(dotless_i=True), "KIRMIZI kırmızı İyi", "kırmızı kırmızı iyi"),
+        (Splitter("letters"), "งาน 好き İ", "ง า น 好 き i̇"),
+    ],
+)
+def test_a_users_own_way_of_splitting(splitter, text, words):
+    assert words_of(splitter, text) == words.split()
+    assert list(map(splitter.normalise, splitter.written_forms(text))) == words.split()
+
+
+def test_pieces_are_short_where_a_character_is_a_syllable():
+    assert set(pieces_of("영화가")) == {"영", "화", "가", "<영", "영화", "화가", "가>"}
+    assert set(pieces_of("ev")) == {"<e", "ev", "v>", "<ev", "ev>", "<ev>"}
+
+
+@given(st.text() | st.text("ab '’t中文字。हिन्दी ก้ขらー𠮷😀\n"))
 def test_spans_are_ordered_and_point_at_their_words(text):
     tokens = tokenize(text)
     assert all(normalise(text[start:end]) == word and start < end for word, start, end in tokens)
@@ -58,6 +114,7 @@ def test_documents_keep_their_text_and_spans_whatever_is_taken_from_them():
     texts = ["One, two; THREE two", "", "我爱 Ｐython"]
     corpus = Corpus.from_texts(texts).take(np.array([2, 1, 0])).variants([[], ["two", "爱"]])
     assert corpus.texts == texts[::-1] * 2
-    spans = zip(corpus.token_document, corpus.spans(), strict=True)
-    written = [corpus.texts[document][start:end] for document, (start, end) in spans]
+    edited = list(corpus.apart().as_edited())
+    assert [text for text, _ in edited[3:]] == ["我Ｐython", "", "One, ; THREE "]
+    written = [text[start:end] for text, spans in edited for start, end in spans]
     assert " ".join(written) == "我 爱 Ｐython One two THREE two 我 Ｐython One THREE"

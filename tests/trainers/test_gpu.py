@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import torch
@@ -31,6 +33,7 @@ def prepared_steps(run, toy, device):
     [
         *((model, {}) for model in GRADIENT_MODELS),
         ("textlevel", {"directed": True}),
+        *((model, {"pieces": "on"}) for model in ("texting", "pdgcn", "textgcn")),
         pytest.param("knn-sgc", {"graph": "dependency"}, marks=needs_parser),
     ],
 )
@@ -45,16 +48,17 @@ def test_a_step_needs_nothing_from_the_host(model, settings, toy, trained):
 
 
 @needs_cuda
+@pytest.mark.parametrize("pieces", ["off", "on"])
 @pytest.mark.parametrize("model", GRADIENT_MODELS)
 def test_cuda_gives_the_cpus_results_and_its_run_loads_on_the_cpu(
-    model, toy, tmp_path, monkeypatch
+    model, pieces, toy, tmp_path, monkeypatch
 ):
     # The two devices draw different random numbers, so all dropout is off.
     monkeypatch.setattr(
         "textgraph_core.models.ops.elementwise.dropout_mask",
         lambda size, _, device: torch.ones(size, device=device),
     )
-    settings = {"epochs": 3, "dropout": 0.0, "word_dropout": 0.0}
+    settings = {"epochs": 3, "dropout": 0.0, "word_dropout": 0.0, "pieces": pieces}
     cpu, cuda = (
         train(toy, Request(model=model, settings=settings, device=device))
         for device in ("cpu", "cuda")
@@ -65,3 +69,18 @@ def test_cuda_gives_the_cpus_results_and_its_run_loads_on_the_cpu(
     np.testing.assert_array_equal(
         Run.load(tmp_path / "run").predictor.probabilities(texts), cuda.probabilities
     )
+
+
+def test_a_step_with_an_encoder_needs_nothing_from_the_host(toy, trained, tiny_encoder):
+    assert prepared_steps(trained("texting", encoder=tiny_encoder), toy, "meta").loss(0).is_meta
+
+
+@needs_cuda
+@pytest.mark.parametrize("layers", [0, 1])
+def test_an_encoder_runs_and_is_tuned_on_cuda(toy, tiny_encoder, layers, workspace):
+    settings = {"encoder": tiny_encoder, "tune_layers": layers, "epochs": 30}
+    run = train(toy, Request(model="texting", settings=settings, device="cuda"))
+    assert run.info.test.accuracy >= 0.75
+    shutil.rmtree(workspace.root / "cache")  # so that the CPU encodes the texts for itself
+    texts = toy.frame.text[run.probabilities.index].tolist()
+    np.testing.assert_allclose(run.predictor.probabilities(texts), run.probabilities, atol=0.05)

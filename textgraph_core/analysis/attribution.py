@@ -40,7 +40,7 @@ def explain(
     predictor: Predictor, text: str, edits: Edits = NO_EDITS, given: str | None = None
 ) -> Explanation:
     """Explain the prediction against the `given` label if that is another, else the runner-up."""
-    corpus = Corpus.from_texts([text]).without(edits.removed)
+    corpus = predictor.split([text]).without(edits.removed)
     probabilities: Floats = predictor.probabilities(corpus, edits)[0]
     best, against = (int(place) for place in (-probabilities).argsort(kind="stable")[:2])
     labels = predictor.labels
@@ -56,10 +56,13 @@ def explain(
         word_scores, edge_scores = method(
             member, corpus, predictor.edits_for(member, edits), best, against
         )
+        # A member that splits text in another way may have words that the lead has not.
         for word, score in word_scores:
-            words[word] += share * score
+            if word in words:
+                words[word] += share * score
         for pair, score in edge_scores:
-            edges[pair] += share * score
+            if pair[0] in words and pair[1] in words:
+                edges[pair] += share * score
     exact = share == 1 and trained and isinstance(predictor.lead.model, WordScoreModel)
     return Explanation(
         label=labels[best],
@@ -84,14 +87,15 @@ def _by_gradient(
     That shares the lead out among the words. It is not the change on removing one, as the rest
     then grow to fill its place.
     """
-    batch = member.model.batch(member.encode(corpus), edits)
+    documents = member.encode(corpus)
+    batch = member.model.batch(documents, edits)
     if not len(batch.node_word):
         return [], []
     masks = [torch.ones(len(part), requires_grad=True) for part in (batch.node_word, batch.sender)]
     logits = member.model(replace(batch, node_mask=masks[0], edge_mask=masks[1])).logits[0]
     lead = (logits[best] - logits[against]) / member.temperature
     node_scores, edge_scores = torch.autograd.grad(lead, masks, materialize_grads=True)
-    words = [corpus.words[place] for place in batch.node_word]
+    words = [documents.words[place] for place in batch.node_word]
     ends = zip(batch.sender.tolist(), batch.receiver.tolist(), edge_scores.tolist(), strict=True)
     edges = [(pair_of(words[a], words[b]), score) for a, b, score in ends if words[a] != words[b]]
     return list(zip(words, node_scores.tolist(), strict=True)), edges

@@ -89,6 +89,7 @@ def run_table(runs: Sequence[RunInfo]) -> pd.DataFrame:
             "megabytes": run.size / 1e6,
             "seed": run.seed,
             "vectors": run.vectors,
+            "encoder": run.encoder,
             "settings": json.dumps(run.settings, ensure_ascii=False),
             "dataset": run.dataset.name,
             "dataset_hash": run.dataset.hash,

@@ -14,7 +14,7 @@ from textgraph_core.analysis.attribution import Explanation, Pair
 from textgraph_core.analysis.model_view import graph_settings
 from textgraph_core.arrays import Floats
 from textgraph_core.models.base import NO_EDITS, Edits
-from textgraph_core.models.classifier import Predictor, as_corpus
+from textgraph_core.models.classifier import Predictor
 from textgraph_core.text.corpus import Corpus
 
 CUT_ALL = Edits(no_edges=True)
@@ -33,7 +33,7 @@ def leads(predictor: Predictor, text: str, edits: Edits, label: str, against: st
     Unlike a probability, a lead goes on growing once the model is sure.
     """
     one, other = map(predictor.labels.index, (label, against))
-    corpus = as_corpus([text])
+    corpus = predictor.split([text])
     logits = [_logits(predictor, corpus, replace(edits, no_edges=cut))[0] for cut in (False, True)]
     return np.array([row[one] - row[other] for row in logits])
 
@@ -42,7 +42,7 @@ def turning_edge(
     predictor: Predictor, text: str, found: Explanation, edits: Edits = NO_EDITS
 ) -> tuple[Pair, str] | None:
     """One of the strongest edges whose loss alone changes the answer, and that new answer."""
-    corpus = as_corpus([text])
+    corpus = predictor.split([text])
     for pair in list(found.edges)[: TRIED_EDGES * (len(corpus.tokens) <= TRIED_TOKENS)]:
         shares = predictor.probabilities(corpus, replace(edits, cut=edits.cut | {pair}))[0]
         if (label := predictor.labels[shares.argmax()]) != found.label:
@@ -61,7 +61,7 @@ def turned_by_edges(predictor: Predictor, predictions: pd.DataFrame) -> pd.DataF
     table = table[table.wrong != (table.without != table.label)]
     if table.empty:
         return table.assign(worth=0.0)
-    texts, rows = as_corpus(table.text.tolist()), np.arange(len(table))
+    texts, rows = predictor.split(table.text.tolist()), np.arange(len(table))
     added = _logits(predictor, texts, NO_EDITS) - _logits(predictor, texts, CUT_ALL)
     now, before = (table[name].map(predictor.labels.index) for name in ("predicted", "without"))
     worth = added[rows, now] - added[rows, before]

@@ -8,8 +8,6 @@ import pandas as pd
 from textgraph_core.analysis.similar import TrainingIndex
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
-from textgraph_core.text.corpus import Corpus
-from textgraph_core.text.vocabulary import UNKNOWN
 
 SHORT_WORDS = 8
 NEAR_DUPLICATE = 0.8
@@ -23,7 +21,7 @@ CLOSE = "Close call"
 CONFUSED = "Often confused"
 AGREED = "All models agree"
 SIGNS = {
-    UNKNOWN_WORDS: "Over half of its words are outside the model's vocabulary.",
+    UNKNOWN_WORDS: "Over half of its words are unknown to the model, even by their pieces.",
     SHORT: f"It has at most {SHORT_WORDS} words, and under half of the usual length.",
     TWIN: f"A training text with another label has a cosine of {NEAR_DUPLICATE} or more.",
     CLOSE: f"Its own label lost by under {CLOSE_CALL:.0%}.",
@@ -41,9 +39,7 @@ def error_signs(
     `others` are runs of other models on the same split.
     """
     texts = errors.text.tolist()
-    documents = run.predictor.lead.vocabulary.encode(Corpus.from_texts(texts))
-    is_unknown = documents.word_ids[documents.tokens] == UNKNOWN
-    unknown = np.bincount(documents.token_document, is_unknown, minlength=len(texts))
+    documents = run.predictor.split(texts)
     usual_words = np.median(np.diff(index.tfidf.indptr))
 
     near = index.nearest(texts, count=3)
@@ -58,7 +54,7 @@ def error_signs(
         other.probabilities.loc[errors.index].idxmax(axis=1) == errors.predicted for other in others
     ]
     flags = [
-        2 * unknown > documents.lengths,
+        (run.predictor.lead.unreadable(documents) > 0.5) & (documents.lengths > 0),
         (documents.lengths <= SHORT_WORDS) & (2 * documents.lengths < usual_words),
         np.isin(np.arange(len(texts)), twins),
         (errors.confidence - errors.label_confidence < CLOSE_CALL).to_numpy(),

@@ -8,13 +8,12 @@ from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.figures import counted, percent
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Predictor
-from textgraph_core.text.corpus import Corpus
 
 TOP_WORDS = 5
 DRAWS = 10
 STEADY = 0.02
 # Very long documents get fewer random draws, to stay within this many tokens.
-TOKEN_BUDGET = 20_000
+TOKEN_BUDGET, ENCODER_BUDGET = 20_000, 1500
 
 
 @dataclass(frozen=True)
@@ -42,9 +41,10 @@ def check(
     count = min(TOP_WORDS, len(words) // 2)
     if not count:
         return None
-    corpus = Corpus.from_texts([text])
+    corpus = predictor.split([text])
     rng = np.random.default_rng(len(text))
-    draws = max(1, min(DRAWS, TOKEN_BUDGET // len(corpus.tokens)))
+    budget = ENCODER_BUDGET if predictor.has_encoder else TOKEN_BUDGET
+    draws = max(1, min(DRAWS, budget // len(corpus.tokens)))
     random = [
         [words[i] for i in rng.choice(len(words), count, replace=False)] for _ in range(draws)
     ]

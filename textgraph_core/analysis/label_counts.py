@@ -1,6 +1,6 @@
 """PDGCN's graph in the making: its counts as documents come in, and a word that has none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ class LabelCounts:
         # A file is often sorted by label, and the first few documents should not all have one.
         frame = dataset.frame.iloc[dataset.rows("train")].sample(frac=1, random_state=0)
         frame = frame[frame.label.isin(graph.labels)]
-        documents = graph.classifier.encode(frame.text.tolist())
+        documents = replace(graph.classifier.encode(frame.text.tolist()), spelling=None)
         targets = pd.Index(graph.labels).get_indexer(pd.Index(frame.label))
         return LabelCounts(graph, documents.known_counts(len(graph.counts)).sign(), targets)
 
@@ -34,7 +34,8 @@ class LabelCounts:
 
     def estimate(self, word: str) -> tuple[pd.Series, Floats]:
         """Eq. 7, as if `word` had no counts: its row of U, largest first, and its estimated P."""
-        place, distribution = self.graph.place(word), self.graph.model.distribution.numpy().copy()
+        place = self.graph.place(word)
+        distribution = self.graph.model.distribution.numpy()[: len(self.graph.counts)].copy()
         distribution[place] = 0
         row = label_word.mutual_information(self.occurs[:, [place]].T.tocsr(), self.occurs)
         ties = pd.Series(row.data, np.array(self.graph.classifier.vocabulary.words)[row.indices])

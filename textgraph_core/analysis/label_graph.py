@@ -12,7 +12,7 @@ from textgraph_core.builders.label_word import edge_factor, label_distribution
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models.classifier import Classifier, Predictor
 from textgraph_core.models.pdgcn import PDGCN
-from textgraph_core.text.tokens import Token, tokenize
+from textgraph_core.text.tokens import USUAL, Splitter, Token
 from textgraph_core.text.vocabulary import UNKNOWN
 
 # Imagined documents in the log-odds, without which a word seen once would rank first.
@@ -22,7 +22,7 @@ PAIR_FADE = 0.7
 
 @dataclass(frozen=True, eq=False)
 class LabelGraph:
-    """N words and L labels. All matrices are (N, L)."""
+    """N words and L labels. All matrices are (N, L): the nodes that are pieces are left out."""
 
     classifier: Classifier
     model: PDGCN
@@ -37,17 +37,33 @@ class LabelGraph:
 
     @property
     def counts(self) -> Floats:
-        return self.model.counts.numpy()
+        return self.model.counts.numpy()[: len(self.classifier.vocabulary.words)]
 
     @cached_property
     def edge(self) -> Floats:
         """Q: the weight of each label-word edge."""
-        return edge_factor(self.model.distribution.numpy())[: self.model.shape.words]
+        return edge_factor(self.model.distribution.numpy())[: len(self.counts)]
 
     @cached_property
     def score(self) -> Floats:
-        """S: what a word adds to each label's logit, as calibrated."""
+        """S: what a word adds to each label's logit, as calibrated, with its pieces."""
+        vocabulary = self.classifier.vocabulary
+        return self.scores_of(vocabulary.words) if vocabulary.pieces else self._of_entries
+
+    @cached_property
+    def _of_entries(self) -> Floats:
         return self.model.scores.numpy() / self.classifier.temperature
+
+    def scores_of(self, words: list[str]) -> Floats:
+        """(len(words), L) for any words, known or not."""
+        return self.classifier.vocabulary.spell(words) @ self._of_entries
+
+    def score_parts(self, word: str, label: str) -> pd.Series:
+        """What the word itself, under the name "", and each of its pieces add to its score."""
+        vocabulary = self.classifier.vocabulary
+        row, first = vocabulary.spell([word]), len(vocabulary.words)
+        names = ["" if at < first else vocabulary.pieces[at - first] for at in row.indices]
+        return pd.Series(row.data * self._of_entries[row.indices, self.labels.index(label)], names)
 
     @cached_property
     def even_shares(self) -> Floats:
@@ -122,19 +138,21 @@ class LabelGraph:
         batch = self.model.batch(documents)
         words = [documents.words[place] for place in batch.node_word]
         weight = batch.entries.weight.numpy()
-        shares = weight[:, None] * self.score[documents.word_ids[batch.node_word]]
+        shares = weight[:, None] * self.scores_of(words)
         return pd.Series(weight, words), pd.DataFrame(shares, words, self.labels)
 
 
-def evidence(dataset: Dataset, word: str, label: str, most: int = 5) -> list[tuple[int, Token]]:
+def evidence(
+    dataset: Dataset, word: str, label: str, most: int = 5, splitter: Splitter = USUAL
+) -> list[tuple[int, Token]]:
     """(row, the word's first token) for training documents with this word and label."""
     frame = dataset.frame
     texts = frame.text[(frame.split == "train") & (frame.label == label)]
     # Texts that plainly hold the word go first, so the others are seldom tokenised at all.
-    plain = texts.str.contains(word, case=False, regex=False)
+    plain = texts.str.contains(word.partition("_")[0], case=False, regex=False)
     found = []
     for row, text in pd.concat([texts[plain], texts[~plain & ~texts.map(str.isascii)]]).items():
-        if token := next((token for token in tokenize(text) if token.word == word), None):
+        if token := next((token for token in splitter.tokenize(text) if token.word == word), None):
             found.append((int(str(row)), token))
         if len(found) == most:
             break

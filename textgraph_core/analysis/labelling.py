@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from textgraph_core.analysis.comparison import wilson_interval
@@ -25,8 +24,6 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.runs.run import Run
-from textgraph_core.text.corpus import Corpus
-from textgraph_core.text.vocabulary import UNKNOWN
 
 DEFAULT_THRESHOLD = 0.8
 TEXTS_AT_ONCE = 2000
@@ -81,9 +78,8 @@ def predict_texts(
     """
     parts = []
     for start in range(0, len(texts) or 1, TEXTS_AT_ONCE):
-        corpus = Corpus.from_texts(texts.iloc[start : start + TEXTS_AT_ONCE].tolist())
-        known = predictor.lead.vocabulary.lookup(corpus.words)[corpus.tokens] != UNKNOWN
-        readable = np.bincount(corpus.token_document, known, minlength=len(corpus)) > 0
+        corpus = predictor.split(texts.iloc[start : start + TEXTS_AT_ONCE].tolist())
+        readable = predictor.lead.unreadable(corpus) < 1
         probabilities = predictor.probabilities(corpus)
         parts.append(top_two(probabilities, predictor.labels).assign(readable=readable))
         each_part(probabilities)

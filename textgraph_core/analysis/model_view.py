@@ -19,7 +19,6 @@ from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.bags import BagBatch
 from textgraph_core.models.steps import AGGREGATION, Step, recording
-from textgraph_core.text.corpus import Corpus
 
 K = TypeVar("K")
 
@@ -48,10 +47,12 @@ def graph_settings(classifier: Classifier, edits: Edits = NO_EDITS) -> GraphSett
     return model.settings_with(Edits(graph=edits.graph)) if isinstance(model, GraphModel) else None
 
 
-def own_reach(settings: GraphSettings, text: str, edits: Edits = NO_EDITS) -> int:
+def own_reach(
+    classifier: Classifier, settings: GraphSettings, text: str, edits: Edits = NO_EDITS
+) -> int:
     """The window or k that the model takes by itself. An automatic k goes by the words left."""
     assert settings.reach
-    return settings.reach.value(settings, len({*Corpus.from_texts([text]).words} - edits.removed))
+    return settings.reach.value(settings, len({*classifier.split([text]).words} - edits.removed))
 
 
 def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> WordGraph:
@@ -59,7 +60,7 @@ def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> Wo
     document, model = classifier.encode([text], edits), classifier.model
     if not reads(classifier, edits):
         settings = GraphSettings(graph=str(edits.graph)).with_reach(edits.reach)
-        graph = untrained_graph(text, settings, edits.removed, edits.cut)
+        graph = untrained_graph(text, settings, edits.removed, edits.cut, classifier.splitter)
         return replace(graph, known=WordGraph.of(document, None).known)
     return WordGraph.of(
         document, model.graph_of(document, edits) if isinstance(model, GraphModel) else None

@@ -12,6 +12,7 @@ from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.samples import language_of, sample_id
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.tokens import USUAL, Splitter
 from textgraph_core.text.vocabulary import UNKNOWN, Documents, Vocabulary
 
 if TYPE_CHECKING:
@@ -69,13 +70,14 @@ def untrained_graph(
     settings: GraphSettings,
     removed: Collection[str] = (),
     cut: Collection[tuple[str, str]] = (),
+    splitter: Splitter = USUAL,
 ) -> WordGraph:
     """The graph of a text on its own, with IDF and word vectors from a shipped sample."""
-    whole = Corpus.from_texts([text])
+    whole = Corpus.from_texts([text], splitter)
     corpus = whole.without(removed) if removed else whole
     document = Vocabulary.fit(whole, min_documents=1).encode(corpus)
     if settings.applies("similarity"):
-        document = _shipped_reader(corpus).encode(corpus)
+        document = replace(_shipped_reader(corpus), splitter=splitter).encode(corpus)
         if not document.vectors.any():
             settings = replace(settings, similarity="context")
     return WordGraph.of(document, build_graph(document, settings, cut))

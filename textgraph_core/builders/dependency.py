@@ -16,7 +16,7 @@ from textgraph_core.text.vocabulary import Documents
 
 def dependency_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) -> Edges:
     """The whole text is parsed. A word that was removed takes only its own edges with it."""
-    parsed = parses.parse(documents.texts)
+    parsed = parses.parse(documents.texts, documents.splitter)
     arcs = np.concatenate([np.zeros(0, parses.ARC), *parsed])
     starts = offsets_of(np.array([len(parse) for parse in parsed], dtype=np.int64))
     start = starts[documents.token_document]
@@ -47,7 +47,7 @@ def parse_all(corpus: Corpus) -> Iterator[str]:
     done = 0
     for part in corpus.chunks():
         yield f"Parsing, {done:,} of {len(corpus):,} texts"
-        done += len(parses.parse(part.texts))
+        done += len(parses.parse(part.texts, part.splitter))
 
 
 BUILDER = Builder(

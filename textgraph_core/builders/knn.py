@@ -16,6 +16,7 @@ from textgraph_core.arrays import Floats, Ints, offsets_of
 from textgraph_core.builders.builder import Builder, Reach
 from textgraph_core.builders.graph import Edges, Nodes
 from textgraph_core.builders.settings import GraphSettings
+from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Documents
 
 PASSAGE_TOKENS = 5
@@ -46,10 +47,15 @@ def knn_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) -> Ed
         size = last - first
         if size < 2:
             continue
-        if settings.similarity == "meaning":
+        start, end = documents.offsets[document : document + 2]
+        if settings.similarity == "meaning" and (encoded := documents.token_vectors):
+            tokens, node = documents.source_token[start:end], nodes.of_token[start:end] - first
+            states = encoded.sums(tokens, node, 1 / np.bincount(node)[node], size)
+            # What all of a text's states have in common says nothing about a pair.
+            profiles = unit_rows(states - states.mean(axis=0))
+        elif settings.similarity == "meaning":
             profiles = documents.vectors[nodes.word[first:last]]
         else:
-            start, end = documents.offsets[document : document + 2]
             idf = documents.idf[nodes.word[first:last]]
             profiles = _passage_profiles(nodes.of_token[start:end] - first, idf)
         neighbours = min(k_for(settings, size), size - 1)

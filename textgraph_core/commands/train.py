@@ -23,6 +23,14 @@ class BarMonitor(Monitor):
     def stage(self, text: str) -> None:
         self.bar.set_description(text)
 
+    def advance(self, text: str, share: float) -> None:
+        if not self.bar.desc.startswith(text):
+            self.bar.unit = "%"
+            self.bar.set_postfix_str("", refresh=False)
+            self.bar.set_description(text, refresh=False)
+            self.bar.reset(100)
+        self.bar.update(round(100 * share) - self.bar.n)
+
     def member(self, text: str) -> None:
         self.bar.write(text, file=sys.stderr)
 
@@ -36,6 +44,7 @@ class BarMonitor(Monitor):
 
     def epochs(self, history: list[Epoch], planned: int) -> None:
         if not history:
+            self.bar.unit = "epoch"
             self.bar.set_description("Training", refresh=False)
             self.bar.reset(planned)
         elif (accuracy := history[-1].validation_accuracy) is not None:
@@ -77,6 +86,7 @@ def run(arguments: Namespace) -> Result:
         "seconds": info.seconds,
         "device": info.device,
         "vectors": info.vectors,
+        "encoder": info.encoder,
         "calibrated": trained.predictor.calibrated,
         "notes": [*info.caveats(), *info.notes],
     }

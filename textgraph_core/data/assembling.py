@@ -21,7 +21,7 @@ from textgraph_core.data.splits import SPLIT_NAMES, complete_split
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
 from textgraph_core.data.unlabelled import likely_cause
 from textgraph_core.errors import TextGraphError
-from textgraph_core.text.tokens import has_words
+from textgraph_core.text.segmenting import has_words
 
 MARKED = "marked as left out"
 

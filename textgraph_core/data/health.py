@@ -8,7 +8,7 @@ from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.figures import listed
-from textgraph_core.text.tokens import has_words
+from textgraph_core.text.segmenting import has_words
 
 RARE_BELOW = 5
 IMBALANCE = 10

@@ -10,17 +10,17 @@ import numpy as np
 from textgraph_core.arrays import Floats
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features.vectors import WordVectors
-from textgraph_core.text.tokens import normalise
+from textgraph_core.text.tokens import USUAL, Splitter
 from textgraph_core.text.vocabulary import Vocabulary
 
 # Vector files list common words first. These are kept too, for words that training never saw.
 SPARE_WORDS = 30_000
 
 
-def file_vectors(path: Path, vocabulary: Vocabulary) -> WordVectors:
+def file_vectors(path: Path, vocabulary: Vocabulary, splitter: Splitter = USUAL) -> WordVectors:
     known = set(vocabulary.words[1:])
     rows: dict[str, Floats] = {}
-    for word, vector in _rows(path, path.name, known.__contains__):
+    for word, vector in _rows(path, path.name, known.__contains__, splitter):
         rows.setdefault(word, vector)
     if not known & rows.keys():
         raise TextGraphError(f"{path.name} has a vector for none of the training words.")
@@ -33,13 +33,15 @@ def check_vector_file(path: Path, name: str) -> None:
         raise TextGraphError(f"{name} holds no word vectors.")
 
 
-def _rows(path: Path, name: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, Floats]]:
+def _rows(
+    path: Path, name: str, is_wanted: Callable[[str], bool], splitter: Splitter = USUAL
+) -> Iterator[tuple[str, Floats]]:
     width = 0
     opener = gzip.open if name.endswith(".gz") else open
     with opener(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, start=1):
             form, _, numbers = line.rstrip().replace("\t", " ").partition(" ")
-            word = normalise(form)
+            word = splitter.normalise(form)
             is_header = number == 1 and form.isdigit() and numbers.isdigit()
             if is_header or not word or (number > SPARE_WORDS and not is_wanted(word)):
                 continue

@@ -1,12 +1,14 @@
-"""The three sources of word vectors, and the default choice between them."""
+"""The sources of word vectors, and the default choice between them."""
 
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from textgraph_core.data.downloading import Progress
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features import BUILT_IN_VECTORS
+from textgraph_core.features.multilingual import multilingual_vectors
 from textgraph_core.features.vector_files import file_vectors
 from textgraph_core.features.vectors import WordVectors
 from textgraph_core.paths import SHARED_VECTORS
@@ -15,30 +17,45 @@ from textgraph_core.text.statistics import neighbour_pmi, unit_rows
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 
 CORPUS_WIDTH = 128
-MIN_COVERAGE = 0.9
+# The share of a text's letters that stand in words which MiniLM has whole. It is 0.7 to 0.9 in
+# English, 0.57 in stemmed English, 0.37 in French, and under 0.3 in German or Spanish.
+ENGLISH_SHARE = 0.48
 
 
-def choose_vectors(source: str, train: Corpus, vocabulary: Vocabulary) -> WordVectors:
+def choose_vectors(
+    source: str, train: Corpus, vocabulary: Vocabulary, progress: Progress = lambda _: None
+) -> WordVectors:
     """Vectors from `source`: a built-in one, or the path of a GloVe or word2vec text file."""
     if source not in BUILT_IN_VECTORS:
         if not Path(source).is_file():
             names = ", ".join(BUILT_IN_VECTORS)
             raise TextGraphError(f"vectors must be {names} or a file, not {source}.")
-        return file_vectors(Path(source), vocabulary)
-    if source == "minilm":
-        return minilm_vectors()
-    # Text that is mostly outside ASCII is not English. MiniLM would only spell it letter by letter.
-    is_ascii = (
-        source == "auto" and _share(vocabulary, [w.isascii() for w in vocabulary.words]) > 0.5
-    )
-    if is_ascii and coverage(minilm_vectors(), vocabulary) >= MIN_COVERAGE:
+        return file_vectors(Path(source), vocabulary, train.splitter)
+    if source == "multilingual":
+        return multilingual_vectors(train, progress)
+    if source == "minilm" or (source == "auto" and is_english(train)):
         return minilm_vectors()
     return corpus_vectors(train)
 
 
+def is_english(corpus: Corpus) -> bool:
+    """Whether MiniLM knows most of its words whole. It can spell German too, but to no use."""
+    known = _english_words()
+    letters = np.bincount(corpus.tokens, minlength=len(corpus.words))
+    letters *= np.array([0 if word.isdigit() else len(word) for word in corpus.words], dtype=int)
+    in_known = letters[[word in known for word in corpus.words]].sum()
+    return bool(in_known >= ENGLISH_SHARE * letters.sum())
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    return frozenset(entry for entry in minilm_vectors().entries if entry.isascii())
+
+
 def coverage(vectors: WordVectors, vocabulary: Vocabulary) -> float:
     """The share of the training documents' words that have a vector."""
-    return _share(vocabulary, [bool(rows) for rows in vectors.rows_of(vocabulary.words)])
+    covered = [bool(rows) for rows in vectors.rows_of(vocabulary.words)]
+    return float(np.average(covered, weights=vocabulary.document_frequency[: len(covered)]))
 
 
 @cache
@@ -63,7 +80,3 @@ def corpus_vectors(train: Corpus) -> WordVectors:
     table = left * np.sqrt(strengths)  # U √Σ
     table[np.diff(pmi.indptr) == 0] = 0
     return WordVectors.pack("corpus", vocabulary.words[1:], unit_rows(table), pieces=True)
-
-
-def _share(vocabulary: Vocabulary, chosen: list[bool]) -> float:
-    return float(np.average(chosen, weights=vocabulary.document_frequency))

@@ -1,6 +1,6 @@
 """Word vectors as a run stores them: enough to embed any text with no network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
@@ -12,23 +12,24 @@ import pandas as pd
 from safetensors import numpy as numpy_tensors
 from scipy import sparse
 
-from textgraph_core.arrays import Floats, Ints, offsets_of
-from textgraph_core.text.tokens import meaningful_parts
+from textgraph_core.arrays import Floats, Ints, offsets_of, quantised
+from textgraph_core.text.spelling import meaningful_parts
 
 VECTOR_FILES = ENTRIES, TABLE = ("vectors.parquet", "vectors.safetensors")
+REDUCED_WIDTH = 256
 
 
 @dataclass(frozen=True)
 class WordVectors:
     """A table of whole words, or of word pieces that are averaged.
 
-    MiniLM's pieces are its tokenizer's; a corpus's are `meaningful_parts`. The rule for unseen
-    words: from their pieces if the table has pieces, otherwise all zeros.
+    A pretrained table's pieces are its tokenizer's; a corpus's are `meaningful_parts`. The rule for
+    unseen words: from their pieces if the table has pieces, otherwise all zeros.
     """
 
     source: str
     entries: list[str]  # (V,)
-    table: Ints  # (V, D) int8: a quarter of float32's size
+    table: Ints  # (V, D) int8
     scales: Floats  # (V,) turn a row of `table` back into floats
     pieces: bool
 
@@ -36,9 +37,7 @@ class WordVectors:
     def pack(
         source: str, entries: list[str], table: Floats, *, pieces: bool = False
     ) -> "WordVectors":
-        scales = (np.abs(table).max(axis=1, initial=1e-12) / 127).astype(np.float32)
-        rounded = np.ascontiguousarray(np.rint(table / scales[:, None]), dtype=np.int8)
-        return WordVectors(source, entries, rounded, scales, pieces)
+        return WordVectors(source, entries, *quantised(table), pieces)
 
     @staticmethod
     def load(folder: Path, source: str, *, pieces: bool) -> "WordVectors":
@@ -74,6 +73,8 @@ class WordVectors:
         """The table rows that make up each word; none if it is not covered."""
         if self.pieces and self.source == "minilm":
             return self._word_pieces(words)
+        if self.pieces and self.source == "multilingual":
+            return self._fewest_pieces(words)
         places = self._places
         splits = (meaningful_parts(word) if self.pieces else [word] for word in words)
         return [[places[part] for part in parts if part in places] for parts in splits]
@@ -92,10 +93,34 @@ class WordVectors:
         return {entry: place for place, entry in enumerate(self.entries)}
 
     @cached_property
+    def _fewest_pieces(self) -> Callable[[Sequence[str]], list[list[int]]]:
+        return fewest_pieces(self.entries)
+
+    @cached_property
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
         tokenizer = Tokenizer(models.WordPiece(self._places, unk_token="[UNK]"))
         tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        return tokenizer.compile()
+        return tokenizer
+
+
+def fewest_pieces(pieces: list[str]) -> Callable[[Sequence[str]], list[list[int]]]:
+    """A function from words to the places of the fewest pieces that spell each. ▁ starts a word."""
+    from tokenizers import Tokenizer, models
+
+    # A bare start costs next to nothing, as Chinese and Thai pieces seldom have one.
+    scored = [*((piece, -1.0) for piece in pieces), ("▁", -0.01), ("<unk>", -1.0)]
+    tokenizer = Tokenizer(models.Unigram(scored, unk_id=len(scored) - 1))
+    return lambda words: [
+        [place for place in split.ids if place < len(pieces)]
+        for split in tokenizer.encode_batch([f"▁{word}" for word in words])
+    ]
+
+
+def principal_components(table: Floats) -> Floats:
+    """The last digits and the signs differ from one computer to another."""
+    centred = table - table.mean(axis=0)
+    _, directions = np.linalg.eigh(centred.T @ centred)
+    return centred @ directions[:, ::-1][:, :REDUCED_WIDTH]

@@ -10,7 +10,7 @@ from torch import Tensor
 from textgraph_core.arrays import Floats
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.graph import Graph, Nodes, word_nodes
-from textgraph_core.models.base import NO_EDITS, Edits, Model, Shape
+from textgraph_core.models.base import NO_EDITS, Edits, Model, Shape, TrainingData
 from textgraph_core.models.ops.adjacency import Links
 from textgraph_core.models.ops.aggregation import Aggregation
 from textgraph_core.models.ops.graph_batch import GraphBatch
@@ -33,6 +33,10 @@ class GraphModel(Model[S, GraphBatch]):
         self.aggregate = Aggregation(
             self.width, settings.is_directed, relations, settings.edge_dropout
         )
+
+    def prepare(self, data: TrainingData) -> None:
+        super().prepare(data)
+        self.word_input.fit(data.documents)
 
     def adjacency(self, A: Links) -> Links:
         """From the graph's own matrix to the one that `forward` finds as `graph.adjacency`."""

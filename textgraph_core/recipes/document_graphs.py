@@ -6,9 +6,9 @@ from math import ceil
 from typing import Any
 
 from textgraph_core.builders.settings import GraphSettings
-from textgraph_core.features import BUILT_IN_VECTORS
+from textgraph_core.features import BUILT_IN_VECTORS, ENCODERS, NO_ENCODER
 from textgraph_core.recipes.training import CHOOSE, PLAIN_TRAINING, GradientSettings
-from textgraph_core.settings import Group, option
+from textgraph_core.settings import Group, being, option
 
 RANDOM_VECTORS = "random"
 # However small the dataset, training takes at least this many steps.
@@ -24,8 +24,12 @@ PLAIN_GRAPH_TRAINING = {
 }
 
 
+def _has_encoder(values: Mapping[str, Any]) -> bool:
+    return bool(values["encoder"] != NO_ENCODER)
+
+
 def _has_vectors(values: Mapping[str, Any]) -> bool:
-    return bool(values["vectors"] != RANDOM_VECTORS)
+    return _has_encoder(values) or values["vectors"] != RANDOM_VECTORS
 
 
 def _has_own_width(values: Mapping[str, Any]) -> bool:
@@ -38,12 +42,27 @@ class GraphModelSettings(GradientSettings, GraphSettings):
     dropout: float = 0.3
     word_dropout: float = 0.15
     weight_decay: float = 0.15
+    encoder: str = option(
+        NO_ENCODER,
+        Group.MAIN,
+        "A pretrained transformer gives the nodes their features, in place of word vectors: "
+        "auto, english, multilingual, a model's name on Hugging Face, or a folder.",
+        suggestions=lambda: (NO_ENCODER, *ENCODERS),
+    )
+    tune_layers: int = option(
+        0,
+        Group.TRAINING,
+        "First fine-tune this many of the encoder's top layers. It is slow without a GPU.",
+        bounds=(0, 48),
+        only_if=_has_encoder,
+    )
     vectors: str = option(
         "auto",
         Group.MAIN,
-        "auto, minilm, corpus, random, or a GloVe or word2vec text file.",
+        "auto, minilm, multilingual, corpus, random, or a GloVe or word2vec text file.",
         label="Word vectors",
         suggestions=lambda: (*BUILT_IN_VECTORS, RANDOM_VECTORS),
+        only_if=being("encoder", NO_ENCODER),
     )
     vector_length: float = option(
         5.0,
@@ -89,7 +108,13 @@ class GraphModelSettings(GradientSettings, GraphSettings):
     )
 
     @property
+    def encoder_name(self) -> str | None:
+        return self.encoder if _has_encoder(vars(self)) else None
+
+    @property
     def vector_source(self) -> str | None:
+        if self.encoder_name:
+            return None
         if self.vectors != RANDOM_VECTORS:
             return self.vectors
         return "auto" if self.applies("similarity") and self.similarity == "meaning" else None

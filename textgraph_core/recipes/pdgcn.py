@@ -62,7 +62,7 @@ class PDGCNSettings(GradientSettings):
     vectors: str = option(
         "auto",
         Group.WORDS,
-        "auto, minilm, corpus, or a GloVe or word2vec text file.",
+        "auto, minilm, multilingual, corpus, or a GloVe or word2vec text file.",
         label="Word vectors",
         suggestions=lambda: BUILT_IN_VECTORS,
         only_if=being("inputs", "vectors"),

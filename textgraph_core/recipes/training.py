@@ -10,6 +10,7 @@ CHOOSE = -1.0  # for a setting where 0 has a meaning of its own: decide from the
 # What every source's recipe has where the tuned ones differ.
 PLAIN_TRAINING = {
     "emphasis": False,
+    "pieces": "off",
     "schedule": "constant",
     "choose_by": "accuracy",
     "loss": "cross-entropy",
@@ -49,6 +50,25 @@ class ModelSettings(Settings):
         Group.WORDS,
         "Adjust TF-IDF in favour of early words, and of those that tell labels apart.",
     )
+
+    pieces: str = option(
+        "auto",
+        Group.WORDS,
+        "Each word also knows its character n-grams; auto takes them unless the text is English.",
+        choices=("auto", "on", "off"),
+    )
+    segmented: bool = option(
+        False, Group.WORDS, "The texts are already split into words, with spaces between."
+    )
+    dictionary: str = option(
+        "", Group.WORDS, "A file of your own terms, one on each line. They are never split."
+    )
+    stop_words: str = option("", Group.WORDS, "A file of words to leave out, one on each line.")
+
+    @property
+    def encoder_name(self) -> str | None:
+        """The transformer that gives this model its node features, if any."""
+        return None
 
     @property
     def vector_source(self) -> str | None:

@@ -27,7 +27,10 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "pdgcn": {**_GRADIENTS, "start_scale": 0.001, "label_start": 100.0, "label_dropout": False},
     "textgcn": {**_GRADIENTS, "epoch_margin": 0.0, "start_scale": 0.01, "document_weight": 30.0},
 }
-# The tensors that it renamed.
+# Those that format 4 added: to every model, and to those with a graph for each document.
+_WORDS = {"pieces": "off", "segmented": False, "dictionary": "", "stop_words": ""}
+_ENCODER = {"encoder": "none", "tune_layers": 0}
+# The tensors that format 3 renamed.
 _TENSORS = {
     "textlevel": {
         "pair_keys": "pair_weights.keys",
@@ -46,7 +49,8 @@ _CANDIDATES = [f"{f}, C = {c}" for f in ("words", "words and bigrams") for c in 
 
 def upgraded_settings(model: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Format 1 has no `emphasis` either: its runs were all trained on plain TF-IDF."""
-    return {"emphasis": False, **_SETTINGS.get(model, {}), **settings}
+    added = _WORDS | (_ENCODER if "graph" in settings else {})
+    return {"emphasis": False, **_SETTINGS.get(model, {}), **added, **settings}
 
 
 def upgraded_tensors(model: str, tensors: Mapping[str, T]) -> dict[str, T]:
@@ -55,8 +59,8 @@ def upgraded_tensors(model: str, tensors: Mapping[str, T]) -> dict[str, T]:
 
 def upgraded_run(record: Mapping[str, Any]) -> dict[str, Any]:
     model, stored = record["model"], record["settings"]
-    run = {**record, "settings": upgraded_settings(model, stored), "recipe": _recipe(model, stored)}
-    if model == "tfidf":
+    run = {"recipe": _recipe(model, stored), **record, "settings": upgraded_settings(model, stored)}
+    if model == "tfidf" and record["format"] < 3:
         candidates = [
             {**epoch, "name": name, "kept": epoch["number"] == record["best_epoch"]}
             for epoch in record["history"]

@@ -7,12 +7,14 @@ from typing import Any
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from textgraph_core.data.records import DatasetReference, Id, now
+from textgraph_core.features.hub import Checkpoint
 from textgraph_core.figures import counted, listed
 from textgraph_core.models import with_recipe
 from textgraph_core.recipes import Recipe
 from textgraph_core.runs import migrations
+from textgraph_core.text.tokens import Splitter
 
-FORMAT = 3
+FORMAT = 4
 Value = bool | int | float | str
 
 
@@ -106,6 +108,7 @@ class RunInfo(BaseModel):
     seconds: float = 0.0
     device: str = ""
     vectors: str = ""
+    encoder: str = ""
     notes: list[str] = []
     checksums: dict[str, int] = {}  # the CRC-32 of every other file in the folder
     size: int = 0  # their bytes
@@ -150,3 +153,7 @@ class MemberInfo(BaseModel):
     calibrated: bool | None = None
     vector_source: str | None
     vector_pieces: bool
+    splitter: Splitter = Splitter("letters")  # formats 1 to 3 do not say
+    piece_weight: float = Field(default=0.0, ge=0)
+    encoder: Checkpoint | None = None
+    encoder_width: int = Field(default=0, ge=0)

@@ -4,14 +4,24 @@ import numpy as np
 import pandas as pd
 
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.data.downloading import Progress
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.runs.records import RunInfo, Scores
 from textgraph_core.runs.run import Run
 
+ENCODED_TEXTS = 500  # between two reports of progress
 
-def scored_run(info: RunInfo, predictor: Predictor, dataset: Dataset) -> Run:
+
+def scored_run(
+    info: RunInfo, predictor: Predictor, dataset: Dataset, progress: Progress = lambda _: None
+) -> Run:
     held_out = dataset.frame[dataset.frame.split.isin(["validation", "test"])]
-    values = predictor.probabilities(held_out.text.tolist())
+    texts, parts = held_out.text.tolist(), []
+    step = ENCODED_TEXTS if predictor.has_encoder else len(texts) + 1
+    for start in range(0, len(texts) or 1, step):
+        progress(start / max(len(texts), 1))
+        parts.append(predictor.probabilities(texts[start : start + step]))
+    values = np.concatenate(parts)
     predicted = pd.Series(np.array(predictor.labels)[values.argmax(axis=1)], held_out.index)
     validation, test = (held_out[held_out.split == split] for split in ("validation", "test"))
     info.validation = score(validation.label, predicted)

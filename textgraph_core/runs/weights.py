@@ -8,6 +8,7 @@ import torch
 from safetensors import torch as torch_tensors
 from torch import Tensor
 
+from textgraph_core.features.encoder import Encoder
 from textgraph_core.features.vector_sources import minilm_vectors
 from textgraph_core.features.vectors import TABLE, WordVectors
 from textgraph_core.models import entry_of
@@ -21,7 +22,7 @@ from textgraph_core.text.vocabulary import Vocabulary
 
 HALF_PRECISION_FROM = 100_000  # entries
 CENTRES = "class_centres"
-FOLDS = "folds.parquet"
+FOLDS, TUNED = "folds.parquet", "encoder.safetensors"
 
 
 def as_stored(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -38,6 +39,7 @@ def as_stored(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
 def save_classifier(classifier: Classifier, folder: Path) -> None:
     folder.mkdir(parents=True)
     model, vocabulary, vectors = classifier.model, classifier.vocabulary, classifier.vectors
+    encoder = classifier.encoder
     info = MemberInfo(
         format=FORMAT,
         model=classifier.name,
@@ -49,27 +51,45 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
         calibrated=classifier.is_calibrated,
         vector_source=vectors.source if vectors else None,
         vector_pieces=bool(vectors and vectors.pieces),
+        splitter=classifier.splitter,
+        piece_weight=vocabulary.piece_weight,
+        encoder=encoder.checkpoint if encoder else None,
+        encoder_width=encoder.width if encoder else 0,
     )
     write_record(folder / "model.json", info)
     tensors = as_stored(exported(model))
     if classifier.centres is not None:
         tensors[CENTRES] = classifier.centres
     (folder / "weights.safetensors").write_bytes(torch_tensors.save(tensors))
-    words = pd.DataFrame({"word": vocabulary.words, "documents": vocabulary.document_frequency})
+    entries = [*vocabulary.words, *vocabulary.pieces]
+    words = pd.DataFrame({"word": entries, "documents": vocabulary.document_frequency})
+    words["is_piece"] = words.index >= len(vocabulary.words)
     words.to_parquet(folder / "vocabulary.parquet", compression="zstd")
     if classifier.fold_logits is not None:
         classifier.fold_logits.rename(columns=str).to_parquet(folder / FOLDS, index=True)
     if vectors:
         vectors.save(folder)
+    if encoder and encoder.tuned:
+        (folder / TUNED).write_bytes(torch_tensors.save(encoder.tuned))
 
 
 def load_classifier(folder: Path) -> Classifier:
     info = MemberInfo.model_validate_json((folder / "model.json").read_bytes())
     words = pd.read_parquet(folder / "vocabulary.parquet")
+    entries, whole = words.word.tolist(), len(words) - sum(words.get("is_piece", []))
     vocabulary = Vocabulary(
-        words.word.tolist(), words.documents.to_numpy(), info.training_documents
+        entries[:whole],
+        words.documents.to_numpy(),
+        info.training_documents,
+        entries[whole:],
+        info.piece_weight,
     )
-    vectors = None
+    vectors = encoder = None
+    if info.encoder:
+        tuned = (
+            torch_tensors.load((folder / TUNED).read_bytes()) if (folder / TUNED).exists() else {}
+        )
+        encoder = Encoder(info.encoder, info.encoder_width, tuned)
     if info.vector_source == "minilm" and not (folder / TABLE).exists():
         vectors = minilm_vectors()  # a shipped run has no copy of its own
     elif info.vector_source:
@@ -80,7 +100,9 @@ def load_classifier(folder: Path) -> Classifier:
         settings = migrations.upgraded_settings(info.model, settings)
         tensors = migrations.upgraded_tensors(info.model, tensors)
     entry = entry_of(info.model)
-    shape = Shape(len(vocabulary), info.trained_labels, vectors.width if vectors else 0)
+    shape = Shape(
+        len(vocabulary), info.trained_labels, vectors.width if vectors else info.encoder_width
+    )
     with torch.random.fork_rng([]):  # the random start must not use up the caller's numbers
         model = entry.model_class()(entry.settings.create(settings), shape)
     restore(model.eval().requires_grad_(False), tensors)
@@ -97,4 +119,6 @@ def load_classifier(folder: Path) -> Classifier:
         centres,
         is_calibrated=implied if info.calibrated is None else info.calibrated,
         fold_logits=pd.read_parquet(folder / FOLDS) if (folder / FOLDS).exists() else None,
+        splitter=info.splitter,
+        encoder=encoder,
     )

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -11,9 +11,15 @@ from textgraph_core.data.records import DatasetInfo
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features.vector_files import check_vector_file
+from textgraph_core.features.word_lists import entries_of
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run, read_info
 from textgraph_core.storage import replacing, visible_folders, write_record
+
+FILE_CHECKS: dict[str, Callable[[Path, str], object]] = {
+    "vectors": check_vector_file,
+    "word_lists": entries_of,
+}
 
 
 class Workspace(DatasetStore):
@@ -64,17 +70,17 @@ class Workspace(DatasetStore):
                     problems.append((kind, folder.name, str(error)))
         return problems
 
-    def vector_files(self) -> dict[str, str]:
-        """The word-vector files that were uploaded or copied into the workspace: name to path."""
-        return {path.name: str(path) for path in sorted((self.root / "vectors").glob("[!.]*"))}
+    def files(self, kind: str) -> dict[str, str]:
+        """Those of `FILE_CHECKS` that were uploaded or copied into the workspace: name to path."""
+        return {path.name: str(path) for path in sorted((self.root / kind).glob("[!.]*"))}
 
-    def add_vector_file(self, name: str, content: bytes) -> str:
-        """Check and store a file of word vectors, and return the name that it has here."""
+    def add_file(self, kind: str, name: str, content: bytes) -> str:
+        """Check and store a file, and return the name that it has here."""
         stored = re.sub(r"[^\w.-]", "_", name).lstrip(".")[-80:]
-        target = self.root / "vectors" / stored
+        target = self.root / kind / stored
         if target.exists() and target.read_bytes() != content:  # earlier runs name that one
             target = target.with_name(f"{zlib.crc32(content):08x}-{stored}")
         with replacing(target) as scratch:
             scratch.write_bytes(content)
-            check_vector_file(scratch, name)
+            FILE_CHECKS[kind](scratch, name)
         return target.name

@@ -2,19 +2,16 @@
 
 from pathlib import Path
 
-import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
-from textgraph_core.features.vectors import WordVectors
+from textgraph_core.features.vectors import WordVectors, principal_components
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-WIDTH = 256
 
 
 def reduced_table() -> WordVectors:
-    """By PCA, whose last digits and signs differ from one computer to another."""
     vocabulary, weights = (
         Path(hf_hub_download(MODEL, name, revision=REVISION))
         for name in ("vocab.txt", "model.safetensors")
@@ -23,7 +20,5 @@ def reduced_table() -> WordVectors:
     kept = [place for place, piece in enumerate(pieces) if not piece.startswith("[unused")]
     with safe_open(weights, framework="numpy") as tensors:
         table = tensors.get_tensor("embeddings.word_embeddings.weight")[kept]
-    centred = table - table.mean(axis=0)
-    _, directions = np.linalg.eigh(centred.T @ centred)
-    reduced = centred @ directions[:, ::-1][:, :WIDTH]
+    reduced = principal_components(table)
     return WordVectors.pack("minilm", [pieces[place] for place in kept], reduced, pieces=True)

@@ -11,7 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Ints, offsets_of, places_of_runs
-from textgraph_core.text.tokens import meaningful_parts, normalise, tokenize, written_forms
+from textgraph_core.text.segmenting import Span
+from textgraph_core.text.spelling import meaningful_parts
+from textgraph_core.text.tokens import USUAL, Splitter
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,7 @@ class Source:
 
     texts: Sequence[str]
     offsets: Ints  # their tokens are numbered through: text t has offsets[t]:offsets[t + 1]
+    splitter: Splitter
 
 
 @dataclass(frozen=True)
@@ -34,18 +37,20 @@ class Corpus:
     source_token: Ints  # (T,) which of the source's tokens each token is
 
     @staticmethod
-    def from_texts(texts: Iterable[str]) -> "Corpus":
+    def from_texts(texts: Iterable[str], splitter: Splitter = USUAL) -> "Corpus":
         texts = list(texts)
         form_ids: defaultdict[str, int] = defaultdict(count().__next__)
         tokens: list[int] = []
         offsets = [0]
         for text in texts:
-            tokens.extend(map(form_ids.__getitem__, written_forms(text)))
+            tokens.extend(map(form_ids.__getitem__, splitter.written_forms(text)))
             offsets.append(len(tokens))
         # Normalising is slow, so it runs once per distinct form.
         word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        word_of_form = np.array([word_ids[normalise(form)] for form in form_ids], dtype=np.int32)
-        source = Source(texts, np.array(offsets))
+        word_of_form = np.array(
+            [word_ids[splitter.normalise(form)] for form in form_ids], dtype=np.int32
+        )
+        source = Source(texts, np.array(offsets), splitter)
         return Corpus(
             list(word_ids),
             word_of_form[np.array(tokens, np.int32)],
@@ -72,16 +77,28 @@ class Corpus:
         """(M,) each document as it was written, with any words that `without` has removed."""
         return [self.source.texts[text] for text in self.source_text.tolist()]
 
+    @property
+    def splitter(self) -> Splitter:
+        return self.source.splitter
+
+    def split_by(self, splitter: Splitter) -> "Corpus":
+        """The same documents as another model splits them."""
+        if splitter == self.splitter:
+            return self
+        return Corpus.from_texts((text for text, _ in self.as_edited()), splitter)
+
     def places_as_written(self) -> Ints:
         """(T,) each token's number among all the tokens of its text."""
         return self.source_token - self.source.offsets[self.source_text][self.token_document]
 
-    def spans(self) -> Ints:
-        """(T, 2) where each token starts and ends among the characters of its text."""
-        written = [tokenize(text) for text in self.texts]
-        places = zip(self.token_document.tolist(), self.places_as_written().tolist(), strict=True)
-        tokens = (written[document][place] for document, place in places)
-        return np.array([(token.start, token.end) for token in tokens], np.int64).reshape(-1, 2)
+    def as_edited(self) -> Iterator[tuple[str, list[Span]]]:
+        """Each document's text with the removed words cut out, and its tokens' spans in that."""
+        places = np.split(self.places_as_written(), self.offsets[1:-1])
+        for text, kept in zip(self.texts, places, strict=False):
+            spans = self.splitter.spans(text)
+            yield (
+                (text, spans) if len(kept) == len(spans) else _cut(text, spans, set(kept.tolist()))
+            )
 
     def take(self, rows: Ints) -> Self:
         """Some of the documents, in the given order. `words` is shared, not narrowed."""
@@ -102,6 +119,16 @@ class Corpus:
             offsets=offsets_of(np.r_[self.lengths, other.lengths]),
             source_text=np.r_[self.source_text, other.source_text],
             source_token=np.r_[self.source_token, other.source_token],
+        )
+
+    def apart(self) -> Self:
+        """With a source of just these documents, in which no two of them share a token."""
+        offsets = offsets_of(np.diff(self.source.offsets)[self.source_text])
+        return replace(
+            self,
+            source=Source(self.texts, offsets, self.splitter),
+            source_text=np.arange(len(self)),
+            source_token=offsets[self.token_document] + self.places_as_written(),
         )
 
     def chunks(self, tokens: int = 8_000) -> Iterator[Self]:
@@ -148,3 +175,16 @@ class Corpus:
     def document_frequency(self) -> Ints:
         """(W,) how many documents hold each word."""
         return np.bincount(self.counts().indices, minlength=len(self.words))
+
+
+def _cut(text: str, spans: list[Span], kept: set[int]) -> tuple[str, list[Span]]:
+    """Without the tokens that are not `kept`, nor the space that follows each."""
+    parts, shifted, at, lost = [], [], 0, 0
+    for place, (start, end) in enumerate(spans):
+        if place in kept:
+            shifted.append((start - lost, end - lost))
+        else:
+            parts.append(text[at:start])
+            at = end + text.startswith(" ", end)
+            lost += at - start
+    return "".join([*parts, text[at:]]), shifted

@@ -1,6 +1,5 @@
 """Dependency parses of English and Chinese by spaCy, carried over to our own tokens."""
 
-import hashlib
 import threading
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -13,8 +12,8 @@ import regex
 from numpy.typing import NDArray
 
 from textgraph_core.errors import TextGraphError
-from textgraph_core.text import parse_cache
-from textgraph_core.text.tokens import Token, tokenize
+from textgraph_core.text.cache import Cache, key_of
+from textgraph_core.text.tokens import USUAL, Splitter, Token
 
 ENGLISH, CHINESE = "en_core_web_sm", "zh_core_web_sm"
 SPACY = "spacy>=3.8,<3.9"
@@ -32,6 +31,7 @@ NO_HEAD = -1  # for the root of a sentence
 # For each token: its head's place in the text, and its relation's place in RELATIONS.
 ARC = np.dtype([("head", "<i4"), ("relation", "u1")])
 Parse = NDArray[np.void]
+CACHE = Cache("parses", most_bytes=200 * 10**6)
 
 _RELATION_IDS = {name: place for place, name in enumerate(RELATIONS)}
 _HAN_LETTER, _LATIN_WORD = regex.compile(r"\p{Han}"), regex.compile(r"\p{Latin}+")
@@ -63,25 +63,23 @@ def parser_version(parser: str) -> str:
         ) from None
 
 
-def parse(texts: Sequence[str]) -> list[Parse]:
+def parse(texts: Sequence[str], splitter: Splitter = USUAL) -> list[Parse]:
     """An array of ARC for each text, from the cache where it can be."""
     parsers = [parser_for(text) for text in texts]
-    keys = [_key(text, parser) for text, parser in zip(texts, parsers, strict=True)]
-    found = parse_cache.read(keys)
+    keys = [
+        key_of(parser, _installed_version(parser), splitter.fingerprint, text)
+        for text, parser in zip(texts, parsers, strict=True)
+    ]
+    found = CACHE.read(keys)
     for parser in set(parsers):
         wanted = zip(keys, texts, parsers, strict=True)
         new = {key: text for key, text, its in wanted if its == parser and key not in found}
         if new:
             with _PARSING:
-                parsed = dict(zip(new, _parse(list(new.values()), parser), strict=True))
-            parse_cache.write(parsed)
+                parsed = dict(zip(new, _parse(list(new.values()), parser, splitter), strict=True))
+            CACHE.write(parsed)
             found |= parsed
     return [np.frombuffer(found[key], ARC) for key in keys]
-
-
-def _key(text: str, parser: str) -> bytes:
-    named = f"{parser} {_installed_version(parser)} {text}"
-    return hashlib.blake2b(named.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
 _installed_version = cache(parser_version)
@@ -94,7 +92,7 @@ def _pipeline(parser: str) -> Any:
     return spacy.load(parser, exclude=["tagger", "senter", "attribute_ruler", "lemmatizer", "ner"])
 
 
-def _parse(texts: list[str], parser: str) -> Iterator[bytes]:
+def _parse(texts: list[str], parser: str, splitter: Splitter) -> Iterator[bytes]:
     from spacy.tokens import Doc
 
     pipeline = _pipeline(parser)
@@ -109,7 +107,7 @@ def _parse(texts: list[str], parser: str) -> Iterator[bytes]:
         for piece in _PIECE.finditer(text)
     ]
     unparsed = (Doc(pipeline.vocab, [token.word for token in words]) for _, words in pieces)
-    ours = [tokenize(text) for text in texts]
+    ours = [splitter.tokenize(text) for text in texts]
     arcs = [np.array([(NO_HEAD, 0)] * len(tokens), ARC) for tokens in ours]
     for (number, theirs), tree in zip(pieces, pipeline.pipe(unparsed, batch_size=64), strict=True):
         for place, head, relation in _arcs(ours[number], theirs, tree):

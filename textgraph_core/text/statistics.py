@@ -78,6 +78,11 @@ def word_profiles(documents: Documents) -> Floats:
     hashed = np.zeros((len(documents), PROFILE_WIDTH), dtype=np.float32)
     np.add.at(hashed, (tfidf.row, hashes % PROFILE_WIDTH), tfidf.data)
     meaning = tfidf.tocsr() @ documents.vectors
+    if encoded := documents.token_vectors:
+        weight = documents.idf[documents.tokens]
+        meaning = encoded.sums(
+            documents.source_token, documents.token_document, weight, len(documents)
+        )
     # Never scaled up: where few words have a vector, those few must not speak for the whole text.
     return unit_rows(
         np.hstack([hashed, meaning / np.linalg.norm(meaning, axis=1, keepdims=True).clip(min=1)])

@@ -1,30 +1,24 @@
-"""Split text in any script into words. Nothing is dropped as a stop word."""
+"""A way of splitting text into words. Each run keeps its own."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-import regex
-import rjieba
+from textgraph_core.text import segmenting, spelling
+from textgraph_core.text.segmenting import Span
+from textgraph_core.text.terms import Terms
 
-# Thai, Lao, Khmer and Burmese have neither spaces nor a segmenter here: each letter is a token.
-_UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}{_UNSPACED}]]"
-_TOKEN = regex.compile(
-    rf"""
-      {_LETTER} [{_LETTER}\p{{M}}\u200c\u200d]*
-      (?: ['’][tT] (?!{_LETTER}) )?  # "isn't" stays whole
-    | (?P<han> \p{{Han}}+ )
-    | \p{{Hiragana}} [\p{{Hiragana}}\p{{M}}]*
-    | \p{{Katakana}} [\p{{Katakana}}\p{{M}}ーｰﾞﾟ]*
-    | (?= [{_UNSPACED}] | (?![©®])\p{{Extended_Pictographic}} ) \X
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
-# The same rule for ASCII, where the standard library is several times faster.
+# `by_segmenter` and `by_letters` for ASCII, where the standard library is several times faster.
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+(?:'[tT](?![A-Za-z0-9]))?")
-_HAN = regex.compile(r"\p{Han}")
+_RULES = {
+    "segmenter": segmenting.by_segmenter,
+    "spaces": segmenting.by_spaces,
+    "letters": segmenting.by_letters,
+}
 
 
 class Token(NamedTuple):
@@ -33,36 +27,63 @@ class Token(NamedTuple):
     end: int
 
 
-def normalise(form: str) -> str:
-    """The word that a written form stands for: "Ｉsn’t" is "isn't"."""
-    return unicodedata.normalize("NFKC", form).lower().replace("’", "'")
+@dataclass(frozen=True)
+class Splitter:
+    by: Literal["segmenter", "spaces", "letters"] = "segmenter"
+    dotless_i: bool = False
+    terms: tuple[str, ...] = ()  # the user's dictionary, normalised
+    stop_words: tuple[str, ...] = ()  # likewise. They become no tokens at all.
+
+    def normalise(self, form: str) -> str:
+        """The word that a written form stands for."""
+        if self.by == "letters":
+            return unicodedata.normalize("NFKC", form).lower().replace("’", "'")
+        return spelling.normalise(form, self.dotless_i)
+
+    def tokenize(self, text: str) -> list[Token]:
+        """Every word of `text`, with its character span."""
+        return [Token(self.normalise(text[a:b]), a, b) for a, b in self.spans(text)]
+
+    def written_forms(self, text: str) -> list[str]:
+        """The tokens as written, without spans: the fast path for whole corpora."""
+        if self._is_plain and text.isascii():
+            return _ASCII_TOKEN.findall(text)
+        return [text[start:end] for start, end in self.spans(text)]
+
+    def spans(self, text: str) -> list[Span]:
+        if self._is_plain and text.isascii():
+            return [match.span() for match in _ASCII_TOKEN.finditer(text)]
+        spans = self._around_terms(text) if self.terms else _RULES[self.by](text)
+        if stopped := self._stopped:
+            return [(a, b) for a, b in spans if self.normalise(text[a:b]) not in stopped]
+        return list(spans)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """For the keys of caches."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
+
+    def _around_terms(self, text: str) -> Iterator[Span]:
+        at, rule = 0, _RULES[self.by]
+        for start, end in self._terms.spans(text):
+            yield from ((at + a, at + b) for a, b in rule(text[at:start]))
+            yield start, end
+            at = end
+        yield from ((at + a, at + b) for a, b in rule(text[at:]))
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        return not (self.by == "spaces" or self.terms or self.stop_words)
+
+    @cached_property
+    def _terms(self) -> Terms:
+        return Terms(self.terms, self.normalise)
+
+    @cached_property
+    def _stopped(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
 
-def tokenize(text: str) -> list[Token]:
-    """Every word of `text`, with its character span."""
-    return [Token(normalise(text[start:end]), start, end) for start, end in _spans(text)]
-
-
-def written_forms(text: str) -> list[str]:
-    """The tokens as written, without spans: the fast path for whole corpora."""
-    if text.isascii():
-        return _ASCII_TOKEN.findall(text)
-    return [text[start:end] for start, end in _spans(text)]
-
-
-def has_words(text: str) -> bool:
-    return _TOKEN.search(text) is not None
-
-
-def meaningful_parts(word: str) -> list[str]:
-    """A Chinese word's characters, each of which has a meaning. Any other word stays whole."""
-    return list(word) if _HAN.match(word) else [word]
-
-
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    for match in _TOKEN.finditer(text):
-        if match.lastgroup == "han":
-            at = match.start()
-            yield from ((at + start, at + end) for _, start, end in rjieba.tokenize(match[0]))
-        else:
-            yield match.span()
+# For text that no run is reading.
+USUAL = Splitter()
+tokenize, written_forms = USUAL.tokenize, USUAL.written_forms

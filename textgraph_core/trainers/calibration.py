@@ -16,14 +16,24 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import fold_numbers
 from textgraph_core.models.classifier import Classifier, shared_fold_rows
 from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
-from textgraph_core.text.corpus import Corpus
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.preparation import NoWordsError, set_up
-from textgraph_core.trainers.validation import Course
+from textgraph_core.trainers.validation import Course, StoppedError
 
 FOLDS, FEWEST_FOLDS = 5, 3
 # With fewer answers, a temperature still curbs false certainty, but is too rough to vouch for.
 FEWEST_ANSWERS = 30
+
+
+class _Quiet(Monitor):
+    """A fold is one stage, whatever it takes. It can still be stopped."""
+
+    def __init__(self, outer: Monitor) -> None:
+        super().__init__()
+        self.outer = outer
+
+    def should_stop(self) -> bool:
+        return self.outer.should_stop()
 
 
 def fold_logits(
@@ -42,9 +52,15 @@ def fold_logits(
         without = replace(dataset, frame=frame.assign(split=split))
         try:
             other, data, _ = set_up(
-                classifier.name, classifier.model.settings, without, seed, like=classifier
+                classifier.name,
+                classifier.model.settings,
+                without,
+                seed,
+                _Quiet(monitor),
+                course.device.name,
+                like=classifier,
             )
-        except NoWordsError:
+        except (NoWordsError, StoppedError):
             continue
         course.repeat(other.model, data, monitor.should_stop)
         logits = other.logits(frame.text[rows].tolist())
@@ -65,7 +81,7 @@ def calibrated(members: Sequence[Classifier], dataset: Dataset) -> list[Classifi
     has_added = any(member.centres is not None for member in members)
     if has_added or (not rows and len(validation) < ENOUGH_ANSWERS):
         return list(members)
-    texts = Corpus.from_texts(validation.text.tolist())
+    texts = members[0].split(validation.text.tolist())
     logits = [torch.cat([member.logits(texts), member.fold_answers(rows)]) for member in members]
     targets = labels.get_indexer(pd.Index([*validation.label, *frame.label[rows]]))
     factor = fit_temperature(torch.stack(logits), torch.from_numpy(targets))

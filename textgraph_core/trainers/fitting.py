@@ -37,7 +37,9 @@ def fit_classifier(
     checkpoints: Checkpoints,
 ) -> Fitted:
     """`request` gives the recipe, the seed, the device and whether to cross-validate."""
-    classifier, data, validation = set_up(name, settings, dataset, request.seed, monitor)
+    classifier, data, validation = set_up(
+        name, settings, dataset, request.seed, monitor, request.device
+    )
     model, vectors = classifier.model, classifier.vectors
     if isinstance(model, SolvedModel):
         course = solve_model(model, data, validation, monitor)

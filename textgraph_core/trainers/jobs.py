@@ -47,6 +47,7 @@ class Job(BaseModel):
     created: AwareDatetime = Field(default_factory=now)
     state: State = "queued"
     message: str = ""  # the current stage, or what went wrong
+    share: float | None = None  # how far that stage is, if it knows
     in_epochs: bool = False  # and not at a stage before or after them
     member: str = ""  # of an ensemble, which the history is about
     device: str = ""

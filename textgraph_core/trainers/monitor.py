@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from textgraph_core.data.downloading import Progress
 from textgraph_core.runs.records import Epoch
 from textgraph_core.trainers.devices import DeviceChoice
+from textgraph_core.trainers.validation import StoppedError
 
 
 class Monitor:
@@ -15,6 +17,22 @@ class Monitor:
 
     def stage(self, text: str) -> None:
         """What is happening before or after the epochs."""
+
+    def advance(self, text: str, share: float) -> None:
+        """A stage that knows how far it is."""
+
+    def following(self, text: str) -> Progress:
+        """For a long stage before the first epoch, which ends with an error on Stop."""
+
+        def report(share: float) -> None:
+            self.check_not_stopped()
+            self.advance(text, share)
+
+        return report
+
+    def check_not_stopped(self) -> None:
+        if self.should_stop():
+            raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
 
     def member(self, text: str) -> None:
         """Which member of an ensemble the reports after this one are about."""

@@ -1,6 +1,7 @@
 """From a dataset to an untrained classifier, and the documents as it reads them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,16 +10,22 @@ from textgraph_core.arrays import Ints
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
-from textgraph_core.features.vector_sources import choose_vectors, corpus_vectors
+from textgraph_core.features.encoder import Encoder
+from textgraph_core.features.known_encoders import checkpoint_of
+from textgraph_core.features.vector_sources import choose_vectors, corpus_vectors, is_english
+from textgraph_core.features.word_lists import splitter_for
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import Shape, TrainingData
 from textgraph_core.models.classifier import Classifier
+from textgraph_core.recipes.document_graphs import GraphModelSettings
 from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.tokens import Splitter
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
-from textgraph_core.trainers.devices import seeded
+from textgraph_core.trainers.devices import choose_device, seeded
+from textgraph_core.trainers.fine_tuning import fine_tuned
 from textgraph_core.trainers.monitor import Monitor
-from textgraph_core.trainers.validation import StoppedError, Validation
+from textgraph_core.trainers.validation import Validation
 
 
 class NoWordsError(TextGraphError):
@@ -31,9 +38,10 @@ def set_up(
     dataset: Dataset,
     seed: int,
     monitor: Monitor | None = None,
+    device: str = "cpu",
     like: Classifier | None = None,
 ) -> tuple[Classifier, TrainingData, Validation]:
-    """`like` is a classifier whose choice of word vectors to follow."""
+    """`like` is a classifier whose choices to follow. `device` is where an encoder runs."""
     monitor = monitor or Monitor()
     labels = dataset.trainable_labels()
     monitor.stage("Reading the texts")
@@ -43,8 +51,18 @@ def set_up(
     others = np.flatnonzero((dataset.frame.split != "train") & settings.reads_unlabelled)
     if len(others):
         monitor.note("Fitting read the texts outside the training split, but none of their labels.")
+    splitter = (
+        like.splitter
+        if like
+        else splitter_for(
+            dataset.frame.text.iloc[train],
+            settings.segmented,
+            settings.dictionary,
+            settings.stop_words,
+        )
+    )
     corpus, (train_part, validation_part, other_part) = _tokenise(
-        dataset, [train, validation, others]
+        dataset, [train, validation, others], splitter
     )
 
     train_corpus = corpus.take(train_part)
@@ -52,32 +70,82 @@ def set_up(
     vocabulary = Vocabulary.fit(train_corpus, min_documents, corpus.take(other_part))
     if not vocabulary.document_frequency.any():
         raise NoWordsError("The training texts hold no words to learn from. Check the text column.")
-    vectors = None
-    if like and like.vectors:
+    if _takes_pieces(settings, train_corpus, like):
+        vocabulary = vocabulary.with_pieces(train_corpus)
+    vectors = encoder = None
+    if settings.encoder_name:
+        device = choose_device(device).name
+        encoder = _encoder_for(settings, train_corpus, targets[train], seed, monitor, device, like)
+    elif like and like.vectors:
         vectors = corpus_vectors(train_corpus) if like.vectors.source == "corpus" else like.vectors
     elif settings.vector_source:
         monitor.stage("Preparing word vectors")
-        vectors = choose_vectors(settings.vector_source, train_corpus, vocabulary)
+        vectors = choose_vectors(
+            settings.vector_source,
+            train_corpus,
+            vocabulary,
+            monitor.following("Downloading the word vectors"),
+        )
 
     if isinstance(settings, GraphSettings) and settings.edges != "none" and not like:
         for progress in settings.builder.prepare(corpus):
-            if monitor.should_stop():
-                raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
+            monitor.check_not_stopped()
             monitor.stage(progress)
 
     kind = entry_of(name).model_class()
+    features = encoder or vectors
     with seeded(seed):
-        model = kind(settings, Shape(len(vocabulary), len(labels), vectors.width if vectors else 0))
-        classifier = Classifier(name, model, labels, vocabulary, vectors)
-        documents = classifier.encode(corpus)
+        model = kind(
+            settings, Shape(len(vocabulary), len(labels), features.width if features else 0)
+        )
+        classifier = Classifier(
+            name, model, labels, vocabulary, vectors, splitter=splitter, encoder=encoder
+        )
+        documents = classifier.look_up(corpus)
+        if encoder:
+            documents = encoder.read(documents, monitor.following("Encoding the texts"), device)
         data = TrainingData(documents.take(train_part), targets[train], documents.take(other_part))
         monitor.stage("Building graphs")
         model.prepare(data)
     return classifier, data, Validation(documents.take(validation_part), targets[validation])
 
 
-def _tokenise(dataset: Dataset, groups: Sequence[Ints]) -> tuple[Corpus, list[Ints]]:
+def _takes_pieces(settings: ModelSettings, train: Corpus, like: Classifier | None) -> bool:
+    if like:
+        return bool(like.vocabulary.pieces)
+    return settings.pieces == "on" or (settings.pieces == "auto" and not is_english(train))
+
+
+def _encoder_for(
+    settings: ModelSettings,
+    train: Corpus,
+    targets: Ints,
+    seed: int,
+    monitor: Monitor,
+    device: str,
+    like: Classifier | None,
+) -> Encoder:
+    """A fold tunes its own: the whole run's has seen the fold's labels."""
+    assert isinstance(settings, GraphModelSettings)
+    if like and like.encoder:
+        encoder = replace(like.encoder, tuned={})
+    else:
+        checkpoint = checkpoint_of(settings.encoder, is_english(train))
+        checkpoint = checkpoint.fetched(monitor.following("Downloading the encoder"))
+        monitor.stage("Loading the encoder")
+        encoder = Encoder.of(checkpoint, device)
+    if not (layers := settings.tune_layers):
+        return encoder
+    progress = monitor.following("Fine-tuning the encoder")
+    return fine_tuned(
+        encoder, train.texts, targets, layers=layers, seed=seed, device=device, progress=progress
+    )
+
+
+def _tokenise(
+    dataset: Dataset, groups: Sequence[Ints], splitter: Splitter
+) -> tuple[Corpus, list[Ints]]:
     """One corpus of just these rows, and each group's places in it."""
     rows = np.unique(np.concatenate(groups))
-    corpus = Corpus.from_texts(dataset.frame.text.iloc[rows].tolist())
+    corpus = Corpus.from_texts(dataset.frame.text.iloc[rows].tolist(), splitter)
     return corpus, [np.searchsorted(rows, group) for group in groups]

@@ -2,10 +2,13 @@
 
 import time
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features.word_lists import entries_of
 from textgraph_core.models import MODELS, entry_of, with_recipe
 from textgraph_core.models.classifier import UNCALIBRATED, Predictor
 from textgraph_core.models.ensemble import Ensemble
@@ -43,6 +46,8 @@ def checked_settings(request: Request) -> ModelSettings:
     settings = settings_of(request)
     if isinstance(settings, GraphSettings):
         settings.builder.check()
+    entries_of(settings.dictionary)
+    entries_of(settings.stop_words)
     return settings
 
 
@@ -67,7 +72,8 @@ def _in_words(setting: str, value: Value) -> str:
     name = setting.replace("_", " ")
     if isinstance(value, bool):
         return name if value else f"no {name}"
-    return f"{name} {value}"
+    # A path is too long for a name, and would tell of the user's folders.
+    return f"{name} {Path(value).name if isinstance(value, str) else value}"
 
 
 def train(
@@ -133,9 +139,10 @@ def train(
         epochs=sum(len(course.history) for course in courses),
         device=courses[-1].device.reason if courses else "",
         vectors=next((member.vectors for member in fitted if member.vectors), ""),
+        encoder=next((one.encoder.describe() for one in predictor.members if one.encoder), ""),
         notes=list(monitor.notes),
     )
-    run = scored_run(info, predictor, dataset)
+    run = scored_run(info, predictor, dataset, partial(monitor.advance, "Scoring"))
     # A resumed job's earlier epochs ran in another process.
     run.info.seconds = max(
         time.perf_counter() - started, sum(e.seconds for c in courses for e in c.history)

@@ -35,8 +35,13 @@ class JobMonitor(Monitor):
         self._reported = 0.0
 
     def stage(self, text: str) -> None:
-        self.job.message, self.job.in_epochs = text, False
+        self.job.message, self.job.in_epochs, self.job.share = text, False, None
         self.queue.save(self.job)
+
+    def advance(self, text: str, share: float) -> None:
+        if text != self.job.message or self._is_due():
+            self.job.message, self.job.in_epochs, self.job.share = text, False, share
+            self.queue.save(self.job)
 
     def member(self, text: str) -> None:
         self.job.member, self.job.history, self.job.planned_epochs = text, [], 0
@@ -51,13 +56,17 @@ class JobMonitor(Monitor):
 
     def epochs(self, history: list[Epoch], planned: int) -> None:
         self.job.history, self.job.planned_epochs = history, planned
-        if time.monotonic() - self._reported > REPORT_SECONDS:
-            self._reported = time.monotonic()
+        if self._is_due():
             self.job.message, self.job.in_epochs = "Training", True
             self.queue.save(self.job)
 
     def should_stop(self) -> bool:
         return self.queue.is_stopping(self.job.id)
+
+    def _is_due(self) -> bool:
+        if is_due := time.monotonic() - self._reported > REPORT_SECONDS:
+            self._reported = time.monotonic()
+        return is_due
 
 
 def run_job(queue: JobQueue, job_id: str) -> None:

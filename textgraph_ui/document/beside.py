@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.models import entry_of
-from textgraph_core.text.tokens import tokenize
+from textgraph_core.runs.run import Run
 from textgraph_ui import plain, state, store, tables
 from textgraph_ui.document.picker import OpenDocument
 from textgraph_ui.document.why import deciding_words, verdict
@@ -38,7 +38,7 @@ def other_models(opened: OpenDocument) -> None:
                     deciding_words(found, colours),
                 )
                 + _tinted_text(
-                    opened.text, found, Tints.of(found, colours, list(found.words.values()))
+                    run, opened.text, found, Tints.of(found, colours, list(found.words.values()))
                 )
             )
     if pair:
@@ -65,9 +65,11 @@ def similar_documents(opened: OpenDocument) -> None:
     tables.documents(table, "similar", similarity=likeness, label="Label")
 
 
-def _tinted_text(text: str, found: Explanation, tint: Tints) -> Markup:
+def _tinted_text(run: Run, text: str, found: Explanation, tint: Tints) -> Markup:
     pieces = (
         plain.tinted(written, *tint(found.words.get(word, 0.0))) if word else written
-        for written, word in text_pieces(text, tokenize(text), 0, SHOWN_TOKENS)
+        for written, word in text_pieces(
+            text, run.predictor.lead.splitter.tokenize(text), 0, SHOWN_TOKENS
+        )
     )
     return plain.html('<div class="tg-excerpt" dir="auto">{}</div>', plain.joined(pieces))

@@ -31,7 +31,9 @@ class GraphChoice:
         if self.reach is None or settings is None or settings.reach is None:
             return replace(edits, reach=None)
         reach = min(max(self.reach, settings.reach.lowest), MAX_REACH)
-        return replace(edits, reach=None if reach == own_reach(settings, text, edits) else reach)
+        return replace(
+            edits, reach=None if reach == own_reach(classifier, settings, text, edits) else reach
+        )
 
 
 def own_kind(classifier: Classifier) -> str:

@@ -98,7 +98,7 @@ def _predictions(opened: OpenDocument) -> Markup:
     if opened.edits.graph and not opened.is_edited:
         names = [KINDS[opened.edits.graph], "as trained"]
     elif settings and settings.reach and reach is not None and not opened.is_edited:
-        trained = own_reach(settings, opened.text)
+        trained = own_reach(opened.run.predictor.lead, settings, opened.text)
         names = [f"{settings.reach.setting} {reach}", f"as trained, {trained}"]
     labels = dict.fromkeys(
         [
@@ -149,7 +149,7 @@ def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
 
 def _reasons(opened: OpenDocument) -> Markup:
     found, colours = opened.explanation(), opened.colours
-    known = opened.run.predictor.lead.vocabulary.lookup(list(found.words))
+    lead = opened.run.predictor.lead
     if not found.words:
         return plain.small(
             "This text has no words, so the prediction is only the model's starting guess."
@@ -172,7 +172,7 @@ def _reasons(opened: OpenDocument) -> Markup:
                 f"of {sum(found.words.values()):.2f} in logits."
             )
         )
-    if not known.any():
+    if lead.unreadable(lead.split([opened.text]).without(opened.edits.removed))[0] == 1:
         parts.append(
             plain.small("The model met none of these words in training, so this is a guess.")
         )
@@ -196,7 +196,7 @@ def _retrain_button(opened: OpenDocument) -> None:
     is_another_graph = edits.graph or edits.reach is not None
     if not (settings and settings.reach and is_another_graph and opened.selection.has_documents):
         return
-    reach = edits.reach or own_reach(settings, opened.text, edits)
+    reach = edits.reach or own_reach(lead, settings, opened.text, edits)
     title = "" if lead is opened.run.predictor else f" {entry_of(lead.name).title}"
     paper = starts_from_paper(opened.run.info)
     changed = settings.changed(paper=paper) | {settings.reach.setting: reach}

@@ -35,7 +35,7 @@ def document_scene(
     """Without an `explanation`, the graph is drawn plain."""
     slider, graph = fixed.slider, fixed.graph
     if slider and (settings := graph_settings(classifier, edits)):
-        usual = own_reach(settings, text, edits)
+        usual = own_reach(classifier, settings, text, edits)
         reach = edits.reach or usual
         slider = replace(slider, value=reach, usual=usual, high=max(slider.high, reach))
     if edits.removed or edits.cut or (slider and fixed.slider and slider.high > fixed.slider.high):
@@ -76,7 +76,7 @@ def document_scene(
         edges = [
             Edge(DOCUMENT, n.id, 0, n.colour, n.strength)
             for n in nodes
-            if n.kind == "word" and n.known and not n.removed
+            if n.kind == "word" and (n.known or words.get(n.id)) and not n.removed
         ]
 
     return Scene(
@@ -129,7 +129,9 @@ def _views(graph: WordGraph) -> list[str]:
 
 def _note(classifier: Classifier, edits: Edits, nodes: list[Node]) -> str:
     settings, title = graph_settings(classifier, edits), entry_of(classifier.name).title
-    unknown = " Dashed: not in the vocabulary." if any(not node.known for node in nodes) else ""
+    known_by = ", so read by its pieces" * bool(classifier.vocabulary.pieces)
+    known_by = ", so read by the encoder alone" if classifier.encoder else known_by
+    unknown = f" Dashed: not in the vocabulary{known_by}." * any(not node.known for node in nodes)
     if not reads(classifier, edits):
         return f"This run of {title} does not read this graph.{unknown}"
     if settings is None:

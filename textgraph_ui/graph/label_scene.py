@@ -150,6 +150,7 @@ def document_label_scene(
     _, shares = graph.contributions(text)
     logits = shares.sum().sort_values(ascending=False)
     labels = [str(label) for label in logits.index[:most_labels]]
+    shares = shares.loc[list(filter(graph.knows, shares.index))]  # only those have edges
     lead = shares[labels].sub(shares.mean(axis=1), axis=0)
     top = [str(one) for one in lead.max(axis=1).nlargest(3 * MOST_K).index]
     most = max(len(top), 1)

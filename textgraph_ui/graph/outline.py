@@ -11,7 +11,7 @@ from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.builders.graph import relation_names
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
-from textgraph_core.text.tokens import Token, tokenize
+from textgraph_core.text.tokens import Token
 from textgraph_ui.colours import GREY
 from textgraph_ui.graph.layout import arch, arrange
 from textgraph_ui.graph.scene import Edge, Node, Slider
@@ -42,10 +42,10 @@ def outline(
 ) -> Outline:
     """`kind` names another graph than the model's own."""
     edits = Edits(graph=kind)
-    settings, tokens = graph_settings(classifier, edits), tokenize(text)
+    settings, tokens = graph_settings(classifier, edits), classifier.splitter.tokenize(text)
     slider = None
     if settings and settings.reach:
-        usual = own_reach(settings, text)
+        usual = own_reach(classifier, settings, text)
         slider = Slider(
             settings.reach.setting, settings.reach.lowest, max(widest, usual), usual, usual
         )

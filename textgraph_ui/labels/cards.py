@@ -2,15 +2,17 @@
 
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from textgraph_core.analysis.label_graph import LabelGraph, evidence
-from textgraph_core.figures import counted
+from textgraph_core.figures import counted, summands
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.selection import Selection
 
 CONTEXT_CHARACTERS = 45
 EXAMPLES = 3
 TELLING_WORDS, TIES, TYING_WORDS = 10, 4, 4
+PIECES = 4
 
 
 def label_card(selection: Selection, graph: LabelGraph, label: str, by: str) -> None:
@@ -52,6 +54,18 @@ def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) ->
             if word
             else "This text has no word that the run knows."
         )
+        if word and (scores := graph.scores_of([word])[0]).any():
+            label = label if label in graph.labels else graph.labels[scores.argmax()]
+            with st.container(border=True):
+                chip = plain.chip(label, selection.colours)
+                st.html(
+                    plain.html(
+                        "<div>Its pieces give it {:+.2f} for {}</div>",
+                        scores[graph.labels.index(label)],
+                        chip,
+                    )
+                    + _pieces(graph, word, label)
+                )
         return
     profile, colours = graph.profile(word), selection.colours
     label = label if label in graph.labels else str(profile.score.idxmax())
@@ -72,6 +86,7 @@ def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) ->
         st.html(
             plain.html("<div><b>{}</b> – {}</div>", word, plain.chip(label, colours))
             + plain.facts(numbers)
+            + _pieces(graph, word, label)
         )
         if selection.has_documents:
             _evidence(selection, word, label)
@@ -81,9 +96,28 @@ def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) ->
             plain.caption("Fetch or add the dataset to see the documents themselves.")
 
 
+def _pieces(graph: LabelGraph, word: str, label: str) -> Markup:
+    """The score as a sum, if the word has pieces."""
+    parts = graph.score_parts(word, label)
+    if not any(parts.index):
+        return Markup()
+    parts = parts.iloc[np.argsort(-parts.abs().to_numpy(), kind="stable")]
+    rest = parts[PIECES:]
+    names = [name or "the whole word" for name in parts.index[:PIECES]]
+    names += [counted(len(rest), "other")] * bool(len(rest))
+    values = summands(np.r_[parts[:PIECES], [rest.sum()] * bool(len(rest))], 2)
+    terms = (
+        plain.html("<bdi>{}</bdi>&nbsp;{:+.2f}", name, value)
+        for name, value in zip(names, values, strict=True)
+    )
+    return plain.small(plain.html("The sum of: {}", plain.joined(terms, ", ")))
+
+
 def _evidence(selection: Selection, word: str, label: str) -> None:
     dataset = selection.dataset
-    for row, token in evidence(dataset, word, label, most=EXAMPLES):
+    for row, token in evidence(
+        dataset, word, label, EXAMPLES, selection.run.predictor.lead.splitter
+    ):
         text = dataset.frame.text.iloc[row]
         reach = CONTEXT_CHARACTERS if word.isascii() else CONTEXT_CHARACTERS // 3
         before, after = (

@@ -7,7 +7,6 @@ from textgraph_core.data.samples import sample_id
 from textgraph_core.models import LABEL_GRAPH_MODEL, Family, entry_of
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
-from textgraph_core.text.tokens import normalise
 from textgraph_ui import plain, state, store, widgets
 from textgraph_ui.document import picker
 from textgraph_ui.graph import component
@@ -65,7 +64,9 @@ def show(selection: Selection, one_document: bool) -> None:
             **widgets.controlled(
                 "lookup_widget",
                 word,
-                lambda new: state.put(lookup=normalise(new.strip()), picked=None, link=None),
+                lambda new: state.put(
+                    lookup=graph.classifier.splitter.normalise(new.strip()), picked=None, link=None
+                ),
             ),
         )
         if label in graph.labels and not word:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted, listed
-from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, widgets
 from textgraph_ui.labels.label_graph import graph_of, news_hint
 from textgraph_ui.learn import pdgcn_views as views
@@ -99,6 +98,7 @@ STEPS = {
 def show(context: Context) -> Question:
     graph = graph_of(context.selection.run)
     _, shares = graph.contributions(context.sentence)
+    shares = shares[[graph.knows(word) for word in shares.index]] if len(shares) else shares
     if shares.empty:
         raise TextGraphError("This run knows none of the sentence's words. Try others.")
     labels = [name for name in graph.labels if name in shares.sum().nlargest(MOST_LABELS).index]
@@ -144,11 +144,12 @@ def _question(part: views.Part) -> Question:
 
 
 def _left_out(part: views.Part, known: int) -> str:
-    written = dict.fromkeys(token.word for token in tokenize(part.context.sentence))
+    written = part.context.classifier.split([part.context.sentence]).words
     unknown, labels = [word for word in written if not part.graph.knows(word)], part.graph.labels
+    adds = "only its pieces' scores" if part.context.classifier.vocabulary.pieces else "nothing"
     remarks = [
         f"The {MOST_WORDS} strongest of {known} known words." * (known > MOST_WORDS),
         f"The {MOST_LABELS} likeliest of {len(labels)} labels." * (len(labels) > MOST_LABELS),
-        f"Not in the vocabulary, so adding nothing: {listed(unknown)}." * bool(unknown),
+        f"Not in the vocabulary, so adding {adds}: {listed(unknown)}." * bool(unknown),
     ]
     return " ".join(filter(None, remarks))

@@ -1,7 +1,7 @@
 """The form that starts a job. Its fields follow from the model's settings dataclass."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,10 +19,23 @@ from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.queueing import start_training
 from textgraph_ui.scores import run_caption
 from textgraph_ui.selection import Selection, distinct
+from textgraph_ui.train.costs import cost_of
 
 # The main settings stand in this order. Any others follow.
-LEADING = ("graph", "window", "k", "directed", "steps", "vectors")
-FIELD_WIDTH, MAIN_WIDTH, WIDE_FIELDS = 190, 128, {"vectors": 265, "members": 400}
+LEADING = ("graph", "window", "k", "directed", "steps", "encoder", "vectors")
+FIELD_WIDTH, MAIN_WIDTH, WIDE_FIELDS = 190, 128, {"vectors": 195, "members": 400}
+
+
+class FileSetting(NamedTuple):
+    kind: str  # the workspace's folder
+    prompt: str
+
+
+FILES = {
+    "dictionary": FileSetting("word_lists", "Add a dictionary: one term on each line"),
+    "stop_words": FileSetting("word_lists", "Add a stop list: one word on each line"),
+    "vectors": FileSetting("vectors", "Add word vectors: a GloVe or word2vec text file"),
+}
 
 
 def show(selection: Selection, beside: DeltaGenerator) -> None:
@@ -52,9 +65,9 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     recipe = vars(entry.settings.create({}, paper=paper))
     values = dict(recipe)
     keys = {name: f"{model} {paper} {name}" for name in options}
-    if "vectors" in options:
-        with tabs[Group.WORDS]:
-            _add_vector_file(keys["vectors"])
+    with tabs[Group.WORDS]:
+        for name in filter(options.__contains__, FILES):
+            _add_file(name, keys[name])
     # A setting that depends on others is drawn after them, into the place that was kept for it.
     for name in sorted(order, key=lambda name: options[name].only_if is not None):
         if (option := options[name]).applies(values):
@@ -77,8 +90,11 @@ def _start(selection: Selection, request: Request) -> None:
     if st.button("Train", type="primary", width="stretch", key=key):
         actions.submit(partial(start_training, selection.dataset_id, request))
     with plain.reporting():
-        checked_settings(request)
-        plain.caption(f"Device: {choose_device(request.device).reason}")
+        settings = checked_settings(request)
+        device = choose_device(request.device)
+        if cost := cost_of(settings, selection.dataset, device.name):
+            plain.caption(cost)
+        plain.caption(f"Device: {device.reason}")
     if found := findings_of(selection.dataset):
         titles = ", ".join(finding.title.lower() for finding in found)
         plain.caption(f"The Data page points out: {titles}.")
@@ -87,9 +103,10 @@ def _start(selection: Selection, request: Request) -> None:
 def _field(selection: Selection, option: Option, default: Any, key: str) -> Value:
     label = option.title
     common: dict[str, Any] = {"key": key, "help": option.meaning, "persist_state": "session"}
-    if option.name == "vectors":
+    if option.name in FILES:
         # A file is chosen by its name in the workspace: the browser never names a path.
-        sources = {name: name for name in option.offered} | Workspace().vector_files()
+        sources = {name: name for name in option.offered} or {"(none)": ""}
+        sources |= Workspace().files(FILES[option.name].kind)
         return sources[st.selectbox(label, list(sources), **common)]
     if option.name == "members":
         choices = {
@@ -119,10 +136,11 @@ def _field(selection: Selection, option: Option, default: Any, key: str) -> Valu
     return empty if value is None else value
 
 
-def _add_vector_file(key: str) -> None:
+def _add_file(setting: str, key: str) -> None:
     """A new file becomes the choice of the field with this key."""
-    file = st.file_uploader("Add word vectors: a GloVe or word2vec text file", key="vector_upload")
-    if file and st.session_state.get("vectors_stored") != file.file_id:
+    kind, prompt = FILES[setting]
+    file = st.file_uploader(prompt, key=f"{setting}_upload")
+    if file and st.session_state.get(f"{setting}_stored") != file.file_id:
         with plain.reporting():
-            st.session_state[key] = Workspace().add_vector_file(file.name, file.getvalue())
-            st.session_state["vectors_stored"] = file.file_id
+            st.session_state[key] = Workspace().add_file(kind, file.name, file.getvalue())
+            st.session_state[f"{setting}_stored"] = file.file_id

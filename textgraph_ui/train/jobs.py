@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from textgraph_core.figures import listed
+from textgraph_core.figures import duration, listed
 from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Epoch, RunInfo
 from textgraph_core.runs.reproduce import changed_settings
@@ -80,6 +80,7 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             else "",
             f"Device: {run.device}" if run.device else "",
             f"Word vectors: {run.vectors}." if run.vectors else "",
+            f"Encoder: {run.encoder}." if run.encoder else "",
         ]
         plain.caption(" ".join(filter(None, [*facts, *run.notes])))
 
@@ -138,7 +139,7 @@ def _running(job: Job) -> None:
                 f"stop_{job.id}",
                 disabled=stopping,
             )
-        status = job.message
+        status, share = job.message, len(job.history) / max(job.planned_epochs, 1)
         if job.in_epochs:
             left = (
                 "" if job.seconds_left is None else f" · at most {duration(job.seconds_left)} left"
@@ -147,8 +148,10 @@ def _running(job: Job) -> None:
                 f"Epoch {min(len(job.history) + 1, job.planned_epochs)} of "
                 f"{job.planned_epochs}{left}"
             )
+        elif job.share:
+            status, share = f"{status}, {job.share:.0%}", job.share
         status = f"{job.member} · {status}" if job.member else status
-        st.progress(len(job.history) / max(job.planned_epochs, 1), status)
+        st.progress(share, status)
         if job.planned_epochs:
             charts.learning_curves(_history_to_draw(job), job.planned_epochs, "running")
         if job.device:
@@ -205,7 +208,3 @@ def _name(job: Job) -> str:
 
 def _title(job: Job) -> str:
     return plain.html("<b>{}</b> on {}", job.title, job.dataset_name)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"

@@ -27,7 +27,7 @@ from textgraph_core.text.vocabulary import Documents
 class FoldedIn(BagBatch):
     """B texts. `entries` holds their rows of Â."""
 
-    tfidf: SparseMatrix  # (B, N) at length 1
+    tfidf: BagBatch  # (B, N) at length 1
     loop: Tensor  # (B, 1) Â's entry from each text to itself
 
 
@@ -66,7 +66,7 @@ class CorpusGraph(nn.Module):
         pmi.eliminate_zeros()
         bag = Bag.of(documents)
         tfidf, edges = (
-            sparse.csr_array((values, (bag.document, bag.feature)), (len(documents), words))
+            bag.matrix(values, (len(documents), words))
             for values in self._document_edges(bag, documents, weights)
         )
         adjacency, degrees = normalised_adjacency(pmi, edges)
@@ -82,13 +82,11 @@ class CorpusGraph(nn.Module):
     def fold_in(self, documents: Documents, weights: WordWeights) -> FoldedIn:
         bag, word_degree = Bag.of(documents), self.word_degree.cpu().numpy()
         tfidf, edges = self._document_edges(bag, documents, weights)
-        degree = 1 + np.bincount(bag.document, edges, minlength=len(documents))
-        normalised = edges / np.sqrt(degree[bag.document] * word_degree[bag.feature])
-        batch = bag.batch(normalised, (len(documents), len(word_degree)))
+        shape = (len(documents), len(word_degree))
+        degree = 1 + bag.matrix(edges, shape).sum(axis=1)
+        batch = bag.batch(edges / np.sqrt(degree[bag.document]), shape, word_degree**-0.5)
         return FoldedIn(
-            **vars(batch),
-            tfidf=replace(batch.entries, weight=float_tensor(tfidf)),
-            loop=float_tensor(1 / degree)[:, None],
+            **vars(batch), tfidf=bag.batch(tfidf, shape), loop=float_tensor(1 / degree)[:, None]
         )
 
     def inputs(self, texts: FoldedIn | None = None) -> NodeRows:
@@ -98,7 +96,7 @@ class CorpusGraph(nn.Module):
         words = scale[:, None] * self.of_words
         own = None
         if texts and self.settings.document_input == "words":
-            own = texts.tfidf.scaled(texts.node_mask) @ words
+            own = replace(texts.tfidf, node_mask=texts.node_mask) @ words
         if texts and not self.training:
             return NodeRows(words, own)
         documents = self.document_tfidf @ words if self.document_tfidf else self.of_documents

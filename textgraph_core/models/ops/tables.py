@@ -1,6 +1,6 @@
 """Per-word parameters, of which a batch reads and updates only its own rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -10,10 +10,12 @@ from torch.nn import functional as F
 from textgraph_core.builders.graph import Nodes
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
-from textgraph_core.recipes.document_graphs import RANDOM_VECTORS, GraphModelSettings
+from textgraph_core.models.ops.spelling import Spelling
+from textgraph_core.recipes.document_graphs import GraphModelSettings
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 RANDOM_DEVIATION = 0.1  # of the numbers in a word's row, where there are no word vectors
+SAMPLED_TOKENS = 20_000
 
 
 class RowTable(nn.Module):
@@ -32,16 +34,18 @@ class RowTable(nn.Module):
 class BatchWords:
     """The U distinct inputs of a batch. Work that is done here is done once for each.
 
-    They are its distinct words, known ones first. Where every token has a vector of its own, they
-    are its nodes.
+    They are its distinct words, known ones first. With an encoder, they are its nodes.
     """
 
     known_ids: Tensor  # places in the vocabulary of the distinct known words
     unknown: int  # how many other distinct words there are
-    word_of_input: Tensor | None  # (U,) places among the distinct words, if inputs are nodes
-    places: Tensor  # (U,) rows of `all_vectors`
-    all_vectors: Tensor  # (W, D) at length 1, shared by all batches
+    spelling: Spelling | None  # of the distinct words, if the vocabulary has pieces
+    all_vectors: Tensor  # shared by all batches: of each word at length 1, or of each token
+    places: Tensor  # the rows of `all_vectors` that this batch reads
     to_nodes: SparseMatrix  # (n, U) copies each input's row to its nodes
+    # With an encoder:
+    token_means: SparseMatrix | None = None  # (n, T) a node takes the mean of its tokens' vectors
+    word_of_input: Tensor | None = None  # (n,) places among the distinct words
 
     @staticmethod
     def of(documents: Documents, nodes: Nodes) -> "BatchWords":
@@ -50,25 +54,46 @@ class BatchWords:
             nodes.word + len(documents.words) * is_unknown, return_inverse=True
         )
         places = distinct % max(len(documents.words), 1)
-        ids = documents.word_ids[places]
-        vectors, word_of_input, every_node = documents.vectors, None, np.arange(len(nodes))
-        if documents.token_vectors is not None:  # a node takes the mean of its tokens'
-            vectors = np.zeros((len(nodes), documents.token_vectors.shape[1]), np.float32)
-            np.add.at(vectors, nodes.of_token, documents.token_vectors[documents.source_token])
-            vectors /= nodes.counts[:, None]
-            word_of_input, places, of_node = index_tensor(of_node), every_node, every_node
-        return BatchWords(
+        ids, every_node = documents.word_ids[places], np.arange(len(nodes))
+        words = BatchWords(
             torch.from_numpy(ids[ids != UNKNOWN]),
             int((ids == UNKNOWN).sum()),
-            word_of_input,
+            None if documents.spelling is None else Spelling.of(documents.spelling[places]),
+            float_tensor(documents.vectors),
             index_tensor(places),
-            float_tensor(vectors),
             SparseMatrix.of(every_node, of_node, (len(nodes), len(places))),
         )
+        if not (encoded := documents.token_vectors):
+            return words
+        tokens = documents.source_token
+        shares = encoded.scales[tokens] / nodes.counts[nodes.of_token]
+        return replace(
+            words,
+            all_vectors=torch.from_numpy(encoded.table),
+            places=index_tensor(tokens),
+            to_nodes=SparseMatrix.of(every_node, every_node, (len(nodes), len(nodes))),
+            token_means=SparseMatrix.of(
+                nodes.of_token, np.arange(len(tokens)), (len(nodes), len(tokens)), shares
+            ),
+            word_of_input=index_tensor(of_node),
+        )
+
+    def vectors(self) -> Tensor:
+        """(U, D)"""
+        rows = self.all_vectors.index_select(0, self.places)
+        return self.token_means @ rows.float() if self.token_means else rows
 
     def read(self, table: RowTable) -> Tensor:
         """(U, width) each input's row of `table`; zeros for unknown words."""
-        rows = F.pad(table(self.known_ids), (0, 0, 0, self.unknown))
+        return self._for_inputs(F.pad(table(self.known_ids), (0, 0, 0, self.unknown)))
+
+    def spell(self, table: RowTable) -> Tensor:
+        """(U, width) like `read`, with the rows of each word's pieces added."""
+        if not self.spelling:
+            return self.read(table)
+        return self._for_inputs(self.spelling.weights @ table(self.spelling.entries))
+
+    def _for_inputs(self, rows: Tensor) -> Tensor:
         return rows if self.word_of_input is None else rows.index_select(0, self.word_of_input)
 
 
@@ -76,15 +101,19 @@ class WordInput(nn.Module):
     """A word's starting state: its fixed vector, perhaps projected, plus a trained row of its own.
 
     The sum trains as an embedding table initialised from the vectors would. Unlike such a table,
-    it also has a state for a word that training never saw.
+    it also has a state for a word that training never saw. The word's pieces add their rows too.
     """
+
+    # An encoder's features are standardised, by the training tokens' mean and deviation.
+    centre: Tensor
+    deviation: Tensor
 
     def __init__(self, settings: GraphModelSettings, words: int, vector_width: int) -> None:
         super().__init__()
         self.settings = settings
         self.width = settings.width if settings.applies("width") else vector_width
         self.project: nn.Module | None = None
-        if settings.vectors != RANDOM_VECTORS:
+        if settings.applies("project"):
             self.project = (
                 nn.Linear(vector_width, self.width) if settings.project else nn.Identity()
             )
@@ -92,15 +121,27 @@ class WordInput(nn.Module):
         self.own = None if is_frozen else RowTable(words, self.width)
         if self.own and self.project is None:
             nn.init.normal_(self.own.weight, std=RANDOM_DEVIATION)
+        if settings.encoder_name:
+            self.register_buffer("centre", torch.zeros(vector_width))
+            self.register_buffer("deviation", torch.ones(vector_width))
+
+    def fit(self, documents: Documents) -> None:
+        if encoded := documents.token_vectors:
+            some = documents.source_token[:: 1 + len(documents.tokens) // SAMPLED_TOKENS]
+            rows = float_tensor(encoded.table[some] * encoded.scales[some, None])
+            self.centre, self.deviation = rows.mean(dim=0), rows.std(dim=0, correction=0) + 1e-4
 
     def forward(self, words: BatchWords) -> Tensor:
         """(U, width)"""
         if self.project is None:
             assert self.own
-            return words.read(self.own)
-        vectors = words.all_vectors.index_select(0, words.places).mul_(self.settings.vector_length)
+            return words.spell(self.own)
+        vectors = words.vectors()
+        if self.settings.encoder_name:
+            vectors = vectors.sub_(self.centre).div_(self.deviation * len(self.centre) ** 0.5)
+        vectors = vectors.mul_(self.settings.vector_length)
         x: Tensor = self.project(dropout(vectors, self.settings.vector_dropout, self.training))
-        return x + words.read(self.own) if self.own else x
+        return x + words.spell(self.own) if self.own else x
 
 
 class WordGate(RowTable):
