@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test parsers pretrained accuracy graphs edges calibration label-errors speed
+.PHONY: run test parsers pretrained accuracy languages graphs edges calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -34,6 +34,9 @@ pretrained: .venv/installed
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
 
+languages: .venv/installed
+	$(BIN)/python -m benchmarks.languages $(OPTIONS)
+
 graphs: parsers
 	$(BIN)/python -m benchmarks.graphs $(OPTIONS)
 
@@ -50,6 +53,7 @@ label-errors: .venv/installed
 speed: .venv/installed-dev
 	$(BIN)/python -m pip install -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.epochs $(OPTIONS)
+	$(BIN)/python -m benchmarks.encoding $(OPTIONS)
 	$(BIN)/python -m benchmarks.commands $(OPTIONS)
 	$(BIN)/python -m benchmarks.app $(OPTIONS)
 

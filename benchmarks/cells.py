@@ -55,15 +55,12 @@ class Cell:
 
 @cache
 def dataset(name: str, folder: Path | None) -> Dataset:
-    whole = report.dataset(name.removesuffix("-few"), folder)
-    if not name.endswith("-few"):
+    """NAME-few has 20 training rows for each label, and NAME-300 has 300 in all."""
+    whole = report.dataset(name.removesuffix("-few").removesuffix("-300"), folder)
+    if not name.endswith(("-few", "-300")):
         return whole
-    train_rows = (
-        whole.frame[whole.frame.split == "train"]
-        .sample(frac=1, random_state=0)
-        .groupby("label")
-        .head(FEW)
-    )
+    shuffled = whole.frame[whole.frame.split == "train"].sample(frac=1, random_state=0)
+    train_rows = shuffled.groupby("label").head(FEW) if name.endswith("-few") else shuffled[:300]
     frame = whole.frame.loc[sorted([*train_rows.index, *whole.rows("test")])]
     return Dataset.create(name, frame.assign(split=complete_split(frame)))
 

@@ -43,7 +43,7 @@ def as_data(batch: Any, model: Any) -> Data:
 class Peer(nn.Module):
     def __init__(self, ours: AnyModel, documents: Documents) -> None:
         super().__init__()
-        self.settings, (words, labels, vector_width) = ours.settings, ours.shape
+        self.settings, (words, labels, vector_width, _) = ours.settings, ours.shape
         width = self.settings.width
         vectors = torch.from_numpy(documents.by_vocabulary(documents.vectors, words))
         self.vectors = nn.Embedding.from_pretrained(vectors)

@@ -11,6 +11,7 @@ APP_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE
 SHIPPED = APP_ROOT / "pretrained"
 # The English word vectors. The shipped runs' checksums cover them, so they cannot change.
 SHARED_VECTORS = SHIPPED / "vectors"
+COMPACT_VECTORS = SHIPPED / "compact-vectors"  # for other languages
 GRAPHS_VARIABLE = "TEXTGRAPH_GRAPHS"
 
 

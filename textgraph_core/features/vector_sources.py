@@ -8,7 +8,7 @@ import numpy as np
 from textgraph_core.data.downloading import Progress
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features import BUILT_IN_VECTORS
-from textgraph_core.features.multilingual import multilingual_vectors
+from textgraph_core.features.multilingual import compact_vectors, multilingual_vectors
 from textgraph_core.features.vector_files import file_vectors
 from textgraph_core.features.vectors import WordVectors
 from textgraph_core.paths import SHARED_VECTORS
@@ -17,6 +17,7 @@ from textgraph_core.text.statistics import neighbour_pmi, unit_rows
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 
 CORPUS_WIDTH = 128
+MIN_COVERAGE = 0.9
 # The share of a text's letters that stand in words which MiniLM has whole. It is 0.7 to 0.9 in
 # English, 0.57 in stemmed English, 0.37 in French, and under 0.3 in German or Spanish.
 ENGLISH_SHARE = 0.48
@@ -35,6 +36,10 @@ def choose_vectors(
         return multilingual_vectors(train, progress)
     if source == "minilm" or (source == "auto" and is_english(train)):
         return minilm_vectors()
+    if source != "corpus":
+        compact = compact_vectors(train)
+        if source == "compact" or coverage(compact, vocabulary) >= MIN_COVERAGE:
+            return compact
     return corpus_vectors(train)
 
 

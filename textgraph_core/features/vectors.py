@@ -1,6 +1,6 @@
 """Word vectors as a run stores them: enough to embed any text with no network."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
@@ -16,7 +16,7 @@ from textgraph_core.arrays import Floats, Ints, offsets_of, quantised
 from textgraph_core.text.spelling import meaningful_parts
 
 VECTOR_FILES = ENTRIES, TABLE = ("vectors.parquet", "vectors.safetensors")
-REDUCED_WIDTH = 256
+WORD_START = "▁"  # in the multilingual pieces
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,9 @@ class WordVectors:
         """The table rows that make up each word; none if it is not covered."""
         if self.pieces and self.source == "minilm":
             return self._word_pieces(words)
-        if self.pieces and self.source == "multilingual":
-            return self._fewest_pieces(words)
+        if self.pieces and self.source in ("compact", "multilingual"):
+            splits = self._speller.encode_batch([WORD_START + word for word in words])
+            return [[row for row in split.ids if row < len(self.entries)] for split in splits]
         places = self._places
         splits = (meaningful_parts(word) if self.pieces else [word] for word in words)
         return [[places[part] for part in parts if part in places] for parts in splits]
@@ -93,8 +94,13 @@ class WordVectors:
         return {entry: place for place, entry in enumerate(self.entries)}
 
     @cached_property
-    def _fewest_pieces(self) -> Callable[[Sequence[str]], list[list[int]]]:
-        return fewest_pieces(self.entries)
+    def _speller(self) -> Any:
+        """With equal scores, a unigram tokenizer takes the fewest pieces."""
+        from tokenizers import Tokenizer, models
+
+        # A bare start costs next to nothing, as Chinese and Thai pieces seldom have one.
+        scored = [*((piece, -1.0) for piece in self.entries), (WORD_START, -0.01), ("<unk>", -1.0)]
+        return Tokenizer(models.Unigram(scored, unk_id=len(scored) - 1))
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -106,21 +112,8 @@ class WordVectors:
         return tokenizer
 
 
-def fewest_pieces(pieces: list[str]) -> Callable[[Sequence[str]], list[list[int]]]:
-    """A function from words to the places of the fewest pieces that spell each. ▁ starts a word."""
-    from tokenizers import Tokenizer, models
-
-    # A bare start costs next to nothing, as Chinese and Thai pieces seldom have one.
-    scored = [*((piece, -1.0) for piece in pieces), ("▁", -0.01), ("<unk>", -1.0)]
-    tokenizer = Tokenizer(models.Unigram(scored, unk_id=len(scored) - 1))
-    return lambda words: [
-        [place for place in split.ids if place < len(pieces)]
-        for split in tokenizer.encode_batch([f"▁{word}" for word in words])
-    ]
-
-
-def principal_components(table: Floats) -> Floats:
+def principal_components(table: Floats, width: int) -> Floats:
     """The last digits and the signs differ from one computer to another."""
     centred = table - table.mean(axis=0)
     _, directions = np.linalg.eigh(centred.T @ centred)
-    return centred @ directions[:, ::-1][:, :REDUCED_WIDTH]
+    return centred @ directions[:, ::-1][:, :width]

@@ -13,9 +13,10 @@ from textgraph_core.text.vocabulary import Documents
 
 
 class Shape(NamedTuple):
-    words: int  # N
+    words: int  # N, with any pieces
     labels: int  # L
     vector_width: int  # D
+    has_pieces: bool = False
 
 
 @dataclass(frozen=True)

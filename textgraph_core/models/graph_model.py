@@ -48,7 +48,11 @@ class GraphModel(Model[S, GraphBatch]):
 
     def last_layer(self, dropout: float) -> LastLayer:
         return LastLayer(
-            self.width, self.shape.labels, readout=self.settings.readout, dropout=dropout
+            self.width,
+            self.shape.labels,
+            readout=self.settings.readout,
+            dropout=dropout,
+            offset=self.shape.has_pieces,
         )
 
     def graph_of(self, documents: Documents, edits: Edits = NO_EDITS) -> Graph:

@@ -21,44 +21,56 @@ from textgraph_core.models.base import (
 from textgraph_core.models.ops.bags import Bag, BagBatch
 from textgraph_core.models.ops.sparse import float_tensor
 from textgraph_core.models.steps import LOGITS, keep, step
-from textgraph_core.recipes.tfidf import SVM_CHOICES, USUAL_PASSES, SVMChoice, TfidfSettings
+from textgraph_core.recipes.tfidf import (
+    MOST_CHARACTERS,
+    SVM_CHOICES,
+    USUAL_PASSES,
+    WORDS_BESIDE_GRAMS,
+    SVMChoice,
+    TfidfSettings,
+)
+from textgraph_core.text.character_grams import Grams
+from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 
 class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
-    # Features are the N words and pieces, then the bigrams in two training documents or more.
-    bigram_keys: Tensor  # sorted; first word's id · N + second word's id
+    # Features are the N words, then the bigrams, then the character n-grams. Of the last two,
+    # those in two training documents or more are kept, by their sorted keys.
+    bigram_keys: Tensor  # first word's id · N + second word's id
     bigram_idf: Tensor
+    gram_keys: Tensor
+    gram_idf: Tensor
     weight: Tensor  # (features, L)
     bias: Tensor  # (L,)
-    reads_pieces: Tensor
 
     def __init__(self, settings: TfidfSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        self.register_buffer("bigram_keys", torch.zeros(0, dtype=torch.int64))
-        for name in ("bigram_idf", "weight", "bias"):
+        for kind, stored in (("bigram", True), ("gram", settings.pieces != "off")):
+            self.register_buffer(f"{kind}_keys", torch.zeros(0, dtype=torch.int64), stored)
+            self.register_buffer(f"{kind}_idf", torch.zeros(0), stored)
+        for name in ("weight", "bias"):
             self.register_buffer(name, torch.zeros(0))
-        # 1 or 0, as validation chose. Only a run that was offered pieces stores it.
-        self.register_buffer("reads_pieces", torch.ones(()), persistent=settings.pieces != "off")
 
     def prepare(self, data: TrainingData) -> None:
         super().prepare(data)
-        has_pieces = data.documents.spelling is not None
-        self.candidates = [choice for choice in SVM_CHOICES if has_pieces or not choice.pieces]
+        documents = data.documents
+        offered = (
+            documents.spelling is not None and sum(map(len, documents.texts)) <= MOST_CHARACTERS
+        )
+        self.candidates = [choice for choice in SVM_CHOICES if offered or not choice.characters]
+        self._training_features: tuple[object, sparse.csr_array] = (None, sparse.csr_array((0, 0)))
 
     def solve(self, data: TrainingData, candidate: SVMChoice) -> None:
-        self.reads_pieces = torch.tensor(float(candidate.pieces))
-        _, keys, _, _ = self._bigrams(data.documents)
-        keys, frequency = np.unique(keys, return_counts=True)
-        kept = (frequency >= 2) & candidate.bigrams
-        self.bigram_keys = torch.from_numpy(keys[kept])
-        self.bigram_idf = float_tensor(
-            1 + np.log((1 + len(data.documents)) / (1 + frequency[kept]))
-        )
-
-        bag, weight = self._features(data.documents)
-        features = bag.matrix(weight, self._matrix_shape(data.documents))
-        passes = self.settings.epochs or USUAL_PASSES
+        documents, kind = data.documents, (candidate.bigrams, candidate.characters)
+        if self._training_features[0] != kind:  # candidates that differ only in C share them
+            bigrams = self._bigrams(documents).key if candidate.bigrams else np.arange(0)
+            grams = Grams.of(documents).key if candidate.characters else np.arange(0)
+            self.bigram_keys, self.bigram_idf = _common(bigrams, len(documents))
+            self.gram_keys, self.gram_idf = _common(grams, len(documents))
+            bag, weight = self._features(documents)
+            self._training_features = (kind, bag.matrix(weight, self._matrix_shape(documents)))
+        passes, features = self.settings.epochs or USUAL_PASSES, self._training_features[1]
         solved = svm_logit_weights(features, data.targets, candidate.strength, passes)
         self.weight, self.bias = map(float_tensor, solved)
 
@@ -72,40 +84,33 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         return Output(keep(batch @ self.weight + self.bias))
 
     def _matrix_shape(self, documents: Documents) -> tuple[int, int]:
-        return len(documents), self.shape.words + len(self.bigram_keys)
+        return len(documents), self.shape.words + len(self.bigram_keys) + len(self.gram_keys)
 
     def _features(self, documents: Documents) -> tuple[Bag, Floats]:
         """Entries and their TF-IDF. A bigram makes two half entries, one for each word."""
-        words = Bag.of(documents if self.reads_pieces else replace(documents, spelling=None))
-        document, keys, counts, token = self._bigrams(documents)
-        table = self.bigram_keys.numpy()
-        found = np.searchsorted(table, keys)
-        known = np.r_[table, -1][found] == keys
-        document, found, counts, token = (part[known] for part in (document, found, counts, token))
+        words = Bag.of(replace(documents, spelling=None))
+        pairs, found = _known(self._bigrams(documents), self.bigram_keys)
         weigh, idf = partial(self.word_weights.unscaled, documents), self.bigram_idf.numpy()[found]
-        first, spelling = self.shape.words, words.spelling
-        if spelling is not None:  # in which a bigram stands for itself
-            first, bigrams = spelling.shape[0], sparse.eye_array(len(table), dtype=np.float32)
-            spelling = sparse.block_diag([spelling, bigrams], format="csr")
+        ends = (pairs.token, pairs.token + 1)
+        of_pairs = sum(weigh(token, pairs.counts, idf) for token in ends) / 2
+        weight = unit_within(
+            np.r_[weigh(words.token, words.counts), of_pairs], np.r_[words.document, pairs.document]
+        )
+        of_words, of_pairs = np.split(weight, [len(words.word)])
+        parts = [(words.token, words.column, words.counts, of_words)]
+        parts += [(token, self.shape.words + found, pairs.counts, of_pairs / 2) for token in ends]
+        if len(self.gram_keys):
+            grams, found = _known(Grams.of(documents), self.gram_keys)
+            tfidf = (1 + np.log(grams.counts)) * self.gram_idf.numpy()[found]
+            parts = [(*part, WORDS_BESIDE_GRAMS * weight) for *part, weight in parts]
+            column = self.shape.words + len(self.bigram_keys) + found
+            parts.append((grams.token, column, grams.counts, unit_within(tfidf, grams.document)))
+        token, column, counts, weight = map(np.concatenate, zip(*parts, strict=True))
+        bag = Bag(documents.tokens[token], documents.token_document[token], column, counts, token)
+        return bag, weight
 
-        def with_bigrams(*tokens: Ints) -> Bag:
-            at, times = np.concatenate([words.token, *tokens]), len(tokens)
-            return Bag(
-                documents.tokens[at],
-                np.r_[words.document, np.tile(document, times)],
-                np.r_[words.column, np.tile(first + found, times)],
-                np.r_[words.counts, np.tile(counts, times)],
-                at,
-                spelling,
-            )
-
-        of_bigrams = (weigh(token, counts, idf) + weigh(token + 1, counts, idf)) / 2
-        weight = with_bigrams(token).unit(np.r_[weigh(words.token, words.counts), of_bigrams])
-        word_weight, bigram_weight = np.split(weight, [len(words.word)])
-        return with_bigrams(token, token + 1), np.r_[word_weight, np.tile(bigram_weight / 2, 2)]
-
-    def _bigrams(self, documents: Documents) -> tuple[Ints, Ints, Ints, Ints]:
-        """(document, key, count, first token) of each document's distinct pairs of known words."""
+    def _bigrams(self, documents: Documents) -> Grams:
+        """Each document's distinct pairs of known words."""
         ids, document = documents.word_ids[documents.tokens], documents.token_document
         position = np.flatnonzero(
             (document[:-1] == document[1:]) & (ids[:-1] != UNKNOWN) & (ids[1:] != UNKNOWN)
@@ -115,7 +120,21 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
             document[position] * pairs + ids[position] * self.shape.words + ids[position + 1]
         )
         distinct, first, counts = np.unique(in_document, return_index=True, return_counts=True)
-        return distinct // pairs, distinct % pairs, counts, position[first]
+        return Grams(distinct // pairs, distinct % pairs, counts, position[first])
+
+
+def _common(keys: Ints, documents: int) -> tuple[Tensor, Tensor]:
+    """The keys that occur twice or more, sorted, and their IDF."""
+    keys, frequency = np.unique(keys, return_counts=True)
+    idf = 1 + np.log((1 + documents) / (1 + frequency))
+    return torch.from_numpy(keys[frequency >= 2]), float_tensor(idf[frequency >= 2])
+
+
+def _known(grams: Grams, table: Tensor) -> tuple[Grams, Ints]:
+    """Those whose key is in `table`, and their places there."""
+    found = np.searchsorted(table.numpy(), grams.key)
+    known = np.flatnonzero(np.r_[table.numpy(), -1][found] == grams.key)
+    return grams.select(known), found[known]
 
 
 def svm_logit_weights(

@@ -27,7 +27,7 @@ class WordScoreModel(Model[PDGCNSettings, BagBatch]):
         super().prepare(data)
         self.scale = self.settings.scale_for(np.bincount(data.targets).tolist())
         # The less text there is, the less each score can be trusted.
-        self.ridge = self.settings.shrinkage / len(data.documents.tokens)
+        self.ridge = self.settings.shrinkage_for(self.shape.has_pieces) / len(data.documents.tokens)
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
         """G: for each word of each document, a 1 or its TF-IDF."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import Any, ClassVar
 
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.features import BUILT_IN_VECTORS, ENCODERS, NO_ENCODER
@@ -13,6 +13,8 @@ from textgraph_core.settings import Group, being, option
 RANDOM_VECTORS = "random"
 # However small the dataset, training takes at least this many steps.
 MIN_STEPS = 200
+# An encoder's features leave less to learn: training is shorter, and its steps are smaller.
+ENCODER_EPOCHS, ENCODER_STEPS, ENCODER_RATE = 8, 50, 0.4
 # With few labels, words soon memorise their documents; with many, there is more for them to do.
 WORD_RATE_PER_LABEL, HIGHEST_WORD_RATE = 0.001, 0.016
 PLAIN_GRAPH_TRAINING = {
@@ -38,6 +40,8 @@ def _has_own_width(values: Mapping[str, Any]) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class GraphModelSettings(GradientSettings, GraphSettings):
+    SHORT_TEXT: ClassVar = 3  # a word's vector already tells some of what its pieces would
+
     learning_rate: float = 0.004
     dropout: float = 0.3
     word_dropout: float = 0.15
@@ -59,7 +63,7 @@ class GraphModelSettings(GradientSettings, GraphSettings):
     vectors: str = option(
         "auto",
         Group.MAIN,
-        "auto, minilm, multilingual, corpus, random, or a GloVe or word2vec text file.",
+        "auto, minilm, compact, multilingual, corpus, random, or a GloVe or word2vec text file.",
         label="Word vectors",
         suggestions=lambda: (*BUILT_IN_VECTORS, RANDOM_VECTORS),
         only_if=being("encoder", NO_ENCODER),
@@ -123,9 +127,14 @@ class GraphModelSettings(GradientSettings, GraphSettings):
         return ceil(documents / self.batch_size)
 
     def planned_epochs(self, documents: int) -> int:
-        return self.epochs or max(
-            self.USUAL_EPOCHS, ceil(MIN_STEPS / self.steps_per_epoch(documents))
-        )
+        epochs, steps = self.USUAL_EPOCHS, MIN_STEPS
+        if self.encoder_name:
+            epochs, steps = ENCODER_EPOCHS, ENCODER_STEPS
+        return self.epochs or max(epochs, ceil(steps / self.steps_per_epoch(documents)))
+
+    @property
+    def shared_rate(self) -> float:
+        return self.learning_rate * (ENCODER_RATE if self.encoder_name else 1)
 
     def word_rate(self, labels: int) -> float:
         if self.word_learning_rate < 0:

@@ -11,6 +11,7 @@ from textgraph_core.recipes.training import PLAIN_TRAINING, GradientSettings, st
 from textgraph_core.settings import Group, being, option
 
 SCALE_PER_LABEL, HIGHEST_SCALE = 0.6, 20
+PIECE_SHRINKAGE = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +63,7 @@ class PDGCNSettings(GradientSettings):
     vectors: str = option(
         "auto",
         Group.WORDS,
-        "auto, minilm, multilingual, corpus, or a GloVe or word2vec text file.",
+        "auto, minilm, compact, multilingual, corpus, or a GloVe or word2vec text file.",
         label="Word vectors",
         suggestions=lambda: BUILT_IN_VECTORS,
         only_if=being("inputs", "vectors"),
@@ -100,6 +101,10 @@ class PDGCNSettings(GradientSettings):
 
     def steps_per_epoch(self, documents: int) -> int:
         return ceil(documents / ceil(documents / self.batches))
+
+    def shrinkage_for(self, has_pieces: bool) -> float:
+        """Pieces give a rare word several more scores to memorise with."""
+        return self.shrinkage * (PIECE_SHRINKAGE if has_pieces else 1)
 
     def scale_for(self, label_sizes: Sequence[int]) -> float:
         """With H_Y held at length 1, unscaled scores take many steps to grow large enough.

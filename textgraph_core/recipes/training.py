@@ -35,6 +35,8 @@ SMOOTHING_FROM = 1800  # training documents; it was only tuned on more
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
+    SHORT_TEXT: ClassVar[int] = 12  # words, up to which a piece counts in full
+
     epochs: int = option(
         0, Group.TRAINING, "The most passes over the texts.", bounds=(0, 10_000), automatic=0
     )
@@ -64,6 +66,10 @@ class ModelSettings(Settings):
         "", Group.WORDS, "A file of your own terms, one on each line. They are never split."
     )
     stop_words: str = option("", Group.WORDS, "A file of words to leave out, one on each line.")
+
+    def piece_weight(self, mean_words: float) -> float:
+        """A short text needs all that its words can tell. In a long one, pieces blur the words."""
+        return min(1.0, sqrt(self.SHORT_TEXT / mean_words))
 
     @property
     def encoder_name(self) -> str | None:
@@ -160,6 +166,11 @@ class GradientSettings(ModelSettings):
         """The lead in validation error that an earlier epoch needs."""
         margin = self.epoch_margin if self.applies("epoch_margin") else 0.0
         return margin / sqrt(max(validation_documents, 1))
+
+    @property
+    def shared_rate(self) -> float:
+        """The step size for the weights that all words share."""
+        return self.learning_rate
 
     def word_rate(self, labels: int) -> float:
         """The step size for each word's own parameters."""

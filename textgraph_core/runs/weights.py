@@ -100,9 +100,8 @@ def load_classifier(folder: Path) -> Classifier:
         settings = migrations.upgraded_settings(info.model, settings)
         tensors = migrations.upgraded_tensors(info.model, tensors)
     entry = entry_of(info.model)
-    shape = Shape(
-        len(vocabulary), info.trained_labels, vectors.width if vectors else info.encoder_width
-    )
+    width = vectors.width if vectors else info.encoder_width
+    shape = Shape(len(vocabulary), info.trained_labels, width, bool(vocabulary.pieces))
     with torch.random.fork_rng([]):  # the random start must not use up the caller's numbers
         model = entry.model_class()(entry.settings.create(settings), shape)
     restore(model.eval().requires_grad_(False), tensors)

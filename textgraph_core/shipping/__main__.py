@@ -4,16 +4,18 @@ from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.samples import SAMPLES
 from textgraph_core.features.vector_sources import minilm_vectors
 from textgraph_core.features.vectors import VECTOR_FILES
-from textgraph_core.paths import SHARED_VECTORS, SHIPPED
+from textgraph_core.paths import COMPACT_VECTORS, SHARED_VECTORS, SHIPPED
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.shipping.datasets import sample_dataset
-from textgraph_core.shipping.minilm import reduced_table
+from textgraph_core.shipping.minilm import compact_table, reduced_table
 from textgraph_core.shipping.plan import planned_runs
 from textgraph_core.trainers.training import train
 
-if not SHARED_VECTORS.exists():
-    SHARED_VECTORS.mkdir(parents=True)
-    reduced_table().save(SHARED_VECTORS)
+for folder, table in ((SHARED_VECTORS, reduced_table), (COMPACT_VECTORS, compact_table)):
+    if not folder.exists():
+        vectors = table()
+        folder.mkdir(parents=True)
+        vectors.save(folder)
 target = Workspace(SHIPPED)
 for sample_id in SAMPLES:
     if not target.has("dataset", sample_id):

@@ -14,9 +14,9 @@ _OPTIONAL = regex.compile(
 # NFKC would take Thai's and Lao's vowel am apart, and join Korean's ㅋㅠ into a syllable.
 _NORMALISED = regex.compile(r"[^\u0e33\u0eb3\u3131-\u318e]+")
 _HAN = regex.compile(r"\p{Han}")
-_SYLLABLE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+SYLLABLE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 # The lengths of a piece: where a character is a whole syllable, and where it is a letter.
-SYLLABLES, LETTERS = (1, 2), (2, 3, 4)
+IN_SYLLABLES, IN_LETTERS = (1, 2), (2, 3, 4)
 LONGEST_SPELLED = 40  # characters. Beyond that it is an address or a code, not a word.
 TURKISH_SHARE = 0.01  # of all characters. In Turkish, about 4 % are ı.
 
@@ -50,6 +50,6 @@ def pieces_of(word: str) -> list[str]:
     Stored runs know their pieces by this rule, so it cannot change.
     """
     marked = f"<{word[:LONGEST_SPELLED]}>"
-    lengths = SYLLABLES if _SYLLABLE.search(word) else LETTERS
+    lengths = IN_SYLLABLES if SYLLABLE.search(word) else IN_LETTERS
     grams = (marked[at : at + n] for n in lengths for at in range(len(marked) - n + 1))
     return [gram for gram in dict.fromkeys(grams) if gram not in "<>"]

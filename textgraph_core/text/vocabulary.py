@@ -17,8 +17,6 @@ UNKNOWN = 0
 # Above this many distinct words, those in a single document cost more time than they gain.
 LARGE_VOCABULARY = 40_000
 MOST_PIECES = 60_000
-# A short text needs all that its words can tell. In a long one, pieces only blur the words.
-SHORT_TEXT = 12  # mean tokens
 
 
 def default_min_documents(train: Corpus) -> int:
@@ -82,7 +80,7 @@ class Vocabulary:
         words = ["", *(train.words[place] for place in kept)]
         return Vocabulary(words, np.r_[0, frequency[kept]], len(train))
 
-    def with_pieces(self, train: Corpus) -> "Vocabulary":
+    def with_pieces(self, train: Corpus, weight: float) -> "Vocabulary":
         """And the commonest pieces of those that two training documents hold."""
         of_words = [pieces_of(word) for word in train.words]
         pieces = sorted(set(chain.from_iterable(of_words)))
@@ -96,7 +94,7 @@ class Vocabulary:
             self,
             document_frequency=np.r_[self.document_frequency, frequency[kept]],
             pieces=[pieces[place] for place in kept],
-            piece_weight=min(1.0, float(SHORT_TEXT / train.lengths.mean()) ** 0.5),
+            piece_weight=weight,
         )
 
     def __len__(self) -> int:

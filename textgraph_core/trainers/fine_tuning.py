@@ -50,7 +50,9 @@ def fine_tuned(
             optimiser, lambda step: min((step + 1) / steps / WARM_UP, 1 - step / steps)
         )
         rng = np.random.default_rng(seed)
-        for step, batch in enumerate(b for _ in range(EPOCHS) for b in _batches(lengths, rng)):
+        for step, batch in enumerate(
+            b for _ in range(EPOCHS) for b in batches_by_length(lengths, rng)
+        ):
             progress(step / steps)
             with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
                 states, real = transformer.layers([passages.ids[place] for place in batch])
@@ -71,7 +73,7 @@ def _stack_of(transformer: Transformer) -> nn.ModuleList:
     raise TextGraphError("This encoder's layers share their weights, so none can be tuned alone.")
 
 
-def _batches(lengths: list[int], rng: np.random.Generator) -> list[Ints]:
+def batches_by_length(lengths: list[int], rng: np.random.Generator) -> list[Ints]:
     """In random order, each of passages that are roughly as long as one another."""
     order = np.argsort(lengths * rng.uniform(0.8, 1.2, len(lengths)))
     batches = np.array_split(order, ceil(len(order) / BATCH))

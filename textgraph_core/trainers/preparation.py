@@ -71,7 +71,9 @@ def set_up(
     if not vocabulary.document_frequency.any():
         raise NoWordsError("The training texts hold no words to learn from. Check the text column.")
     if _takes_pieces(settings, train_corpus, like):
-        vocabulary = vocabulary.with_pieces(train_corpus)
+        vocabulary = vocabulary.with_pieces(
+            train_corpus, settings.piece_weight(train_corpus.lengths.mean())
+        )
     vectors = encoder = None
     if settings.encoder_name:
         device = choose_device(device).name
@@ -93,11 +95,9 @@ def set_up(
             monitor.stage(progress)
 
     kind = entry_of(name).model_class()
-    features = encoder or vectors
+    width = features.width if (features := encoder or vectors) else 0
     with seeded(seed):
-        model = kind(
-            settings, Shape(len(vocabulary), len(labels), features.width if features else 0)
-        )
+        model = kind(settings, Shape(len(vocabulary), len(labels), width, bool(vocabulary.pieces)))
         classifier = Classifier(
             name, model, labels, vocabulary, vectors, splitter=splitter, encoder=encoder
         )

@@ -55,11 +55,8 @@ class Bag:
         return Bag(word, document, column, counts, token, documents.spelling[distinct])
 
     def tfidf(self, documents: Documents, weights: WordWeights) -> Floats:
-        """(n,) at length 1 in each document."""
-        return self.unit(weights.unscaled(documents, self.token, self.counts))
-
-    def unit(self, weight: Floats) -> Floats:
-        """(n,) scaled to length 1 in each document, as if no two of its words shared a piece."""
+        """(n,) at length 1 in each document, as if no two of its words shared a piece."""
+        weight = weights.unscaled(documents, self.token, self.counts)
         if self.spelling is None:
             return unit_within(weight, self.document)
         length = np.sqrt(self.spelling.power(2).sum(axis=1))[self.column]

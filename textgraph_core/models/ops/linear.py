@@ -40,11 +40,18 @@ class Product(NamedTuple):
 class LastLayer(nn.Linear):
     """logits = dropout(s)W + b for a document's vector s, which a TF-IDF readout standardises."""
 
-    def __init__(self, width: int, labels: int, *, readout: str, dropout: float) -> None:
+    def __init__(
+        self, width: int, labels: int, *, readout: str, dropout: float, offset: bool
+    ) -> None:
         super().__init__(width, labels)
         self.standardises, self.rate = readout == "tfidf", dropout
+        # Standardising hides how much a text says. Beside a trained offset, that still shows.
+        self.offset = nn.Parameter(torch.randn(width)) if offset and self.standardises else None
 
     def forward(self, s: Tensor) -> Tensor:
+        if self.offset is not None:
+            step("offset", "s ← s + o")
+            s = keep(s + self.offset)
         if self.standardises:
             step("standardising", "s ← (s − mean(s)) / deviation(s)")
             s = keep(standardise(s, self.training))
