@@ -15,8 +15,9 @@ from textgraph_core.runs.run import Run
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.jobs import JobQueue
 
-# Between the two clicks: before, while and after the page is drawn anew.
-GAPS_MS = [0, 80, 400]
+# Between the two clicks: before, while and after the page is drawn anew. All buttons share one
+# guard, so deleting is tried at every gap, and each other action at one.
+GAPS_MS = BEFORE, DURING, AFTER = [0, 80, 400]
 
 
 @pytest.fixture
@@ -105,28 +106,26 @@ def test_a_second_tab_deletes_nothing_more(app, browser, address, queue, toy, ad
     expect(app.text("The run Shown (tuned) was deleted already.")).to_be_visible()
 
 
-@pytest.mark.parametrize("gap", GAPS_MS)
-def test_a_double_click_queues_one_job_and_it_is_in_view(app, look, queue, toy, gap):
+def test_a_double_click_queues_one_job_and_it_is_in_view(app, look, queue, toy):
     app.open(f"train?dataset={toy.info.id}")
     app.text("Advanced settings").click()
     app.page.get_by_role("tab", name="Training").click()
     app.type("Epochs", "7")
-    double_click(app, "Train", gap)
+    double_click(app, "Train", DURING)
     assert [job.request.settings for job in queue.jobs()] == [{"epochs": 7}]
     expect(app.control("Cancel")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("gap", GAPS_MS)
-def test_a_double_click_cancels_one_job(app, queue, toy, gap):
+def test_a_double_click_cancels_one_job(app, queue, toy):
     jobs = [queue.add(toy.info.id, Request(model="pdgcn", seed=seed)) for seed in range(3)]
     app.open("train")
-    double_click(app, "Cancel", gap)
+    double_click(app, "Cancel", AFTER)
     assert queue.jobs() == jobs[1:]
 
 
-@pytest.mark.parametrize("gap", GAPS_MS)
 @pytest.mark.parametrize(
-    ("view", "button", "jobs"), [("sweep", "Start the sweep", 8), ("graph", "Find out", 9)]
+    ("view", "button", "jobs", "gap"),
+    [("sweep", "Start the sweep", 8, BEFORE), ("graph", "Find out", 9, AFTER)],
 )
 def test_a_double_click_starts_one_sweep_and_deletes_one(app, queue, toy, view, button, jobs, gap):
     setting, values = ("window", [7, 9]) if view == "sweep" else ("edges", ["real", "none"])
@@ -140,12 +139,11 @@ def test_a_double_click_starts_one_sweep_and_deletes_one(app, queue, toy, view, 
     assert (sweeps.sweeps(queue), len(queue.jobs())) == ([earlier], 2)
 
 
-@pytest.mark.parametrize("gap", GAPS_MS)
-def test_a_double_click_adds_one_label(app, queue, add_run, gap):
+def test_a_double_click_adds_one_label(app, queue, add_run):
     app.open(f"apply?apply=label&run={add_run('Base')}")
     app.page.get_by_label("The new label").fill("fire")
     app.page.locator("textarea").fill("lava and ash\nhot lava\nash of the volcano")
-    double_click(app, "Add the label, as a new run", gap)
+    double_click(app, "Add the label, as a new run", DURING)
     expect(app.text("This run also knows fire")).to_be_visible()
     assert own_runs(queue) == ["Base + fire", "Base"]
     assert app.page.locator(".error").count() == 0

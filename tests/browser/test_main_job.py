@@ -191,9 +191,10 @@ def test_an_uploaded_vector_file_is_checked_and_then_used(app, look, tmp_path):
     app.open("train?dataset=sample-news&model=textlevel")
     app.text("Advanced settings").click()
     app.page.get_by_role("tab", name="Words").click()
-    app.upload(tmp_path / "junk.txt")
+    upload = app.page.locator(".st-key-vectors_upload input").set_input_files
+    upload(tmp_path / "junk.txt")
     expect(app.text("Line 1 of junk.txt")).to_be_visible()
-    app.upload(tmp_path / "tiny.txt")
+    upload(tmp_path / "tiny.txt")
     expect(app.page.get_by_role("combobox", name="Word vectors")).to_have_value("tiny.txt")
     look("form")
     app.page.locator(".st-key-start_training button").click()

@@ -44,10 +44,10 @@ def test_a_public_sets_run_ships_without_its_documents(workspace, run_id, text, 
     assert not workspace.has("dataset", run.info.dataset.id)
 
 
-def test_all_of_it_is_small_as_the_english_vectors_are_stored_once():
+def test_all_of_it_is_small_as_each_table_of_vectors_is_stored_once():
     sizes = [path.stat().st_size for path in SHIPPED.rglob("*.*")]
     assert sum(sizes) < 40e6
-    assert sum(size > 5e6 for size in sizes) == 1
+    assert sum(size > 5e6 for size in sizes) == 2
 
 
 def test_an_export_has_the_shared_vectors_in_it(workspace, tmp_path):

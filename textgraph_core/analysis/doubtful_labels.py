@@ -9,6 +9,7 @@ from textgraph_core.analysis.label_noise import chance_of_wrong
 from textgraph_core.analysis.predictions import beside_labels
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import fold_numbers
+from textgraph_core.features.vector_sources import is_english
 from textgraph_core.models.tfidf import svm_logit_weights
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import tfidf_matrix
@@ -51,11 +52,8 @@ def cross_validated(dataset: Dataset) -> pd.DataFrame:
 
 
 def _features(corpus: Corpus) -> sparse.csr_array:
-    """TF-IDF of the words and, in Chinese, of their characters too."""
-    parts = corpus.in_parts()
-    blocks = []
-    for view in (corpus, parts) if len(parts.tokens) > len(corpus.tokens) else (corpus,):
-        vocabulary = Vocabulary.fit(view, min_documents=1)
-        counts = vocabulary.encode(view).known_counts(len(vocabulary))
-        blocks.append(tfidf_matrix(counts, vocabulary.idf))
-    return sparse.csr_array(sparse.hstack(blocks, format="csr") / np.sqrt(len(blocks)))
+    """TF-IDF of the words and, unless they are English, of their pieces too."""
+    vocabulary = Vocabulary.fit(corpus, min_documents=1)
+    if not is_english(corpus):
+        vocabulary = vocabulary.with_pieces(corpus, weight=1.0)
+    return tfidf_matrix(vocabulary.encode(corpus).known_counts(len(vocabulary)), vocabulary.idf)

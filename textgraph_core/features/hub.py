@@ -81,6 +81,7 @@ class Checkpoint:
         for name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
             if name not in os.environ:
                 setattr(constants, name, TIMEOUT_SECONDS)
+        constants.HF_HUB_DISABLE_XET = True  # which asks other hosts, past any mirror
         logging.getLogger("huggingface_hub").setLevel("ERROR")
         done = 0
 

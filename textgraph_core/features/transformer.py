@@ -79,7 +79,7 @@ class Transformer:
             np.array(spans, np.int64).reshape(-1, 2),
         )
 
-    def layers(self, ids: Sequence[Sequence[int]]) -> tuple[Sequence[Tensor], Tensor]:
+    def layers(self, ids: Sequence[Sequence[int]]) -> tuple[tuple[Tensor, ...], Tensor]:
         """The embeddings and each layer's states, (P, longest, hidden), and what is no padding."""
         padded = np.full((len(ids), max(map(len, ids))), self.tokenizer.pad_token_id or 0)
         real = np.arange(padded.shape[1]) < np.array([[len(one)] for one in ids])

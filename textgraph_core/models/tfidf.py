@@ -33,6 +33,8 @@ from textgraph_core.text.character_grams import Grams
 from textgraph_core.text.statistics import unit_within
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
+_NO_FEATURES = (None, sparse.csr_array((0, 0)))
+
 
 class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
     # Features are the N words, then the bigrams, then the character n-grams. Of the last two,
@@ -59,7 +61,7 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
             documents.spelling is not None and sum(map(len, documents.texts)) <= MOST_CHARACTERS
         )
         self.candidates = [choice for choice in SVM_CHOICES if offered or not choice.characters]
-        self._training_features: tuple[object, sparse.csr_array] = (None, sparse.csr_array((0, 0)))
+        self._training_features: tuple[object, sparse.csr_array] = _NO_FEATURES
 
     def solve(self, data: TrainingData, candidate: SVMChoice) -> None:
         documents, kind = data.documents, (candidate.bigrams, candidate.characters)
@@ -73,6 +75,8 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         passes, features = self.settings.epochs or USUAL_PASSES, self._training_features[1]
         solved = svm_logit_weights(features, data.targets, candidate.strength, passes)
         self.weight, self.bias = map(float_tensor, solved)
+        if candidate is self.candidates[-1]:
+            self._training_features = _NO_FEATURES
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> BagBatch:
         bag, weight = self._features(documents)
@@ -92,7 +96,7 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         pairs, found = _known(self._bigrams(documents), self.bigram_keys)
         weigh, idf = partial(self.word_weights.unscaled, documents), self.bigram_idf.numpy()[found]
         ends = (pairs.token, pairs.token + 1)
-        of_pairs = sum(weigh(token, pairs.counts, idf) for token in ends) / 2
+        of_pairs: Floats = np.mean([weigh(token, pairs.counts, idf) for token in ends], axis=0)
         weight = unit_within(
             np.r_[weigh(words.token, words.counts), of_pairs], np.r_[words.document, pairs.document]
         )
@@ -102,7 +106,7 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         if len(self.gram_keys):
             grams, found = _known(Grams.of(documents), self.gram_keys)
             tfidf = (1 + np.log(grams.counts)) * self.gram_idf.numpy()[found]
-            parts = [(*part, WORDS_BESIDE_GRAMS * weight) for *part, weight in parts]
+            parts = [(*part[:3], WORDS_BESIDE_GRAMS * part[3]) for part in parts]
             column = self.shape.words + len(self.bigram_keys) + found
             parts.append((grams.token, column, grams.counts, unit_within(tfidf, grams.document)))
         token, column, counts, weight = map(np.concatenate, zip(*parts, strict=True))

@@ -6,6 +6,7 @@ thrown away.
 
 from dataclasses import replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 import torch
@@ -44,7 +45,10 @@ def fine_tuned(
     steps = EPOCHS * ceil(len(lengths) / BATCH)
     with seeded(seed, device):
         head = nn.Linear(transformer.hidden, int(targets.max()) + 1).to(device)
-        groups = [{"params": top.parameters()}, {"params": head.parameters(), "lr": HEAD_RATE}]
+        groups: list[dict[str, Any]] = [
+            {"params": top.parameters()},
+            {"params": head.parameters(), "lr": HEAD_RATE},
+        ]
         optimiser = torch.optim.AdamW(groups, lr=RATE, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / steps / WARM_UP, 1 - step / steps)

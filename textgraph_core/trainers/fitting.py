@@ -1,6 +1,7 @@
 """From texts and labels to a calibrated classifier."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.features.vector_sources import coverage
@@ -55,6 +56,10 @@ def fit_classifier(
         )
     # From here on the model is exactly what a saved run holds.
     restore(model, as_stored(exported(model)))
+    if classifier.encoder and course.device.name != "cpu":
+        # Scoring runs on the CPU, and will find these in the cache.
+        test = classifier.look_up(dataset.frame.text.iloc[dataset.rows("test")].tolist())
+        classifier.encoder.read(test, partial(monitor.advance, "Scoring"), course.device.name)
     if request.calibrate:
         classifier.fold_logits = fold_logits(classifier, course, dataset, request.seed, monitor)
     (classifier,) = calibrated([classifier], dataset)

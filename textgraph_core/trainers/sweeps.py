@@ -24,6 +24,7 @@ OFFERED = ("window", "k", "graph", "directed", "steps", "d", "orthogonality", "s
 # A first choice of values, for the numbers among them.
 USUAL_VALUES: dict[str, list[Value]] = {
     "window": [2, 3, 5, 8],
+    "encoder": ["none", "auto"],
     "k": [1, 3, 5, 8],
     "steps": [1, 2, 3, 4],
     "d": [2, 5, 10, 20],

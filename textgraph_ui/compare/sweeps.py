@@ -15,12 +15,13 @@ from textgraph_core.runs.records import Request, Value
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.sweeps import GRAPH_TEST, OFFERED, Sweep, SweepResults
-from textgraph_core.trainers.training import title_of
+from textgraph_core.trainers.training import settings_of, title_of
 from textgraph_ui import actions, charts, empty_states, plain, state, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.selection import Selection, distinct
+from textgraph_ui.train.costs import cost_of
 
 GRAPH_TEST_SEEDS = 3
 CONTROL_NAMES: dict[Value, str] = {
@@ -67,6 +68,12 @@ def graph_test_view(selection: Selection) -> None:
             f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
         )
     plain.caption(entry_of(model).family.value)
+    if "encoder" in request.settings:
+        plain.caption(
+            "The encoder has read the whole text, so words have context with no edges too."
+        )
+    if has_documents and (cost := cost_of(settings_of(request), selection.dataset, "cpu")):
+        plain.caption(f"{cost} Later runs reuse the encoded texts.")
 
 
 def _sweep_form(selection: Selection) -> None:
@@ -96,16 +103,16 @@ def _sweep_form(selection: Selection) -> None:
 
 
 def _request(model: str, swept: str = GRAPH_TEST) -> Request:
-    """The recipe, and the graph unless the `swept` setting decides that."""
+    """The recipe, and the encoder, and the graph unless the `swept` setting decides that."""
     entry = entry_of(model)
     request = Request(model=model, paper=pick_recipe(entry))
-    if entry.family is Family.DOCUMENT_GRAPH and swept not in ("graph", "window", "k"):
-        option = entry.settings.options()["graph"]
-        graphs = sorted(option.offered, key=lambda graph: graph != option.default)
-        graph = widgets.select(
-            "Graph", f"graph_of_{model}", {name: name for name in graphs}, width=150
-        )
-        request.settings |= {"graph": graph} if graph != option.default else {}
+    if entry.family is not Family.DOCUMENT_GRAPH:
+        return request
+    for setting in ("encoder",) if swept in ("graph", "window", "k") else ("graph", "encoder"):
+        option = entry.settings.options()[setting]
+        offered = {name: name for name in (option.default, *option.offered)}
+        value = widgets.select(option.title, f"{setting}_of_{model}", offered, width=140)
+        request.settings |= {setting: value} if value != option.default else {}
     return request
 
 

@@ -28,6 +28,8 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
         + plain.small(
             f"The lead of {plain.shortened(found.label, 30)} is {with_edges:z.2f} with them, and "
             f"{without:z.2f} without."
+            + " The encoder has mixed the words already."
+            * opened.run.predictor.has_encoder
         )
     )
     if opened.is_edited or not offer_cut:

@@ -106,11 +106,10 @@ def _pieces(graph: LabelGraph, word: str, label: str) -> Markup:
     names = [name or "the whole word" for name in parts.index[:PIECES]]
     names += [counted(len(rest), "other")] * bool(len(rest))
     values = summands(np.r_[parts[:PIECES], [rest.sum()] * bool(len(rest))], 2)
-    terms = (
-        plain.html("<bdi>{}</bdi>&nbsp;{:+.2f}", name, value)
-        for name, value in zip(names, values, strict=True)
-    )
-    return plain.small(plain.html("The sum of: {}", plain.joined(terms, ", ")))
+    rows = [
+        (plain.html("<bdi>{}</bdi>", n), f"{v:+.2f}") for n, v in zip(names, values, strict=True)
+    ]
+    return plain.small("The sum of these pieces; < and > mark a word's ends.") + plain.facts(rows)
 
 
 def _evidence(selection: Selection, word: str, label: str) -> None:

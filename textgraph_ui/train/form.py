@@ -22,8 +22,8 @@ from textgraph_ui.selection import Selection, distinct
 from textgraph_ui.train.costs import cost_of
 
 # The main settings stand in this order. Any others follow.
-LEADING = ("graph", "window", "k", "directed", "steps", "encoder", "vectors")
-FIELD_WIDTH, MAIN_WIDTH, WIDE_FIELDS = 190, 128, {"vectors": 195, "members": 400}
+LEADING = ("graph", "window", "k", "steps", "vectors", "encoder", "directed")
+FIELD_WIDTH, MAIN_WIDTH, WIDE_FIELDS = 190, 128, {"vectors": 200, "encoder": 200, "members": 400}
 
 
 class FileSetting(NamedTuple):
