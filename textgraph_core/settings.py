@@ -106,7 +106,12 @@ class Settings:
             raise TextGraphError(
                 f"This model has no setting {unknown[0]!r}. It has: {', '.join(known)}."
             )
-        return cls(**{**(cls.PAPER if paper else {}), **values})
+        return cls(**{**cls.recipe_for(values, paper), **values})
+
+    @classmethod
+    def recipe_for(cls, values: Mapping[str, Any], paper: bool) -> Mapping[str, Any]:
+        """What stands in for the defaults, given the `values` that the user chose."""
+        return cls.PAPER if paper else {}
 
     def applies(self, name: str) -> bool:
         """Whether the setting exists here and has any effect."""
@@ -114,7 +119,7 @@ class Settings:
 
     def changed(self, *, paper: bool = False) -> dict[str, Any]:
         """The settings that have an effect, and differ from the tuned recipe or the paper's."""
-        recipe = vars(self.create({}, paper=paper))
+        recipe = vars(type(self)(**self.recipe_for(vars(self), paper)))
         return {
             name: value
             for name, value in vars(self).items()

@@ -16,6 +16,7 @@ from textgraph_core.features.known_encoders import checkpoint_of
 from textgraph_core.models import MODELS, Family
 from textgraph_core.models.base import Edits
 from textgraph_core.runs.exchange import export_run, import_run
+from textgraph_core.runs.reproduce import changed_settings
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import USUAL
 from textgraph_core.trainers.monitor import Monitor
@@ -176,3 +177,10 @@ def test_the_known_encoders_bear_low_precision(english, text):
     error = model.token_states([text], [USUAL.spans(text)]) - exact
     assert exact.any(axis=1).all()
     assert np.linalg.norm(error) < 0.1 * np.linalg.norm(exact)
+
+
+def test_an_encoder_brings_defaults_of_its_own_which_a_command_need_not_repeat(run, tiny_encoder):
+    assert run.info.settings["vector_dropout"] == 0.6
+    assert changed_settings(run.info) == {"encoder": tiny_encoder, "epochs": 8}
+    kind, chosen = MODELS["texting"].settings, {"encoder": "auto", "vector_dropout": 0.35}
+    assert kind.create(chosen).changed() == chosen

@@ -53,7 +53,7 @@ def test_pdgcns_scores_are_still_an_exact_sum_of_words_and_of_their_pieces(korea
     found = explain(classifier, text)
     assert found.exact
     assert sum(found.words.values()) == pytest.approx(np.ptp(logits), abs=1e-4)
-    np.testing.assert_allclose(graph.contributions(text)[1].sum(), logits, atol=1e-4)
+    np.testing.assert_allclose(graph.contributions(text)[1].sum() + graph.start, logits, atol=1e-4)
     parts = graph.score_parts("영화가", "film")
     assert {"", "영화", "가>"} <= set(parts.index)
     assert parts.sum() == pytest.approx(graph.profile("영화가").score["film"], abs=1e-5)

@@ -95,6 +95,8 @@ def _by_gradient(
     logits = member.model(replace(batch, node_mask=masks[0], edge_mask=masks[1])).logits[0]
     lead = (logits[best] - logits[against]) / member.temperature
     node_scores, edge_scores = torch.autograd.grad(lead, masks, materialize_grads=True)
+    if isinstance(member.model, WordScoreModel) and member.model.bias is not None:
+        node_scores += (lead.detach() - node_scores.sum()) / len(node_scores)  # its bias, evenly
     words = [documents.words[place] for place in batch.node_word]
     ends = zip(batch.sender.tolist(), batch.receiver.tolist(), edge_scores.tolist(), strict=True)
     edges = [(pair_of(words[a], words[b]), score) for a, b, score in ends if words[a] != words[b]]

@@ -54,6 +54,11 @@ class LabelGraph:
     def _of_entries(self) -> Floats:
         return self.model.scores.numpy() / self.classifier.temperature
 
+    @property
+    def start(self) -> Floats:
+        """(L,) b, as calibrated. It is zero unless the words have pieces."""
+        return self.model.start().detach().numpy() / self.classifier.temperature
+
     def scores_of(self, words: list[str]) -> Floats:
         """(len(words), L) for any words, known or not."""
         return self.classifier.vocabulary.spell(words) @ self._of_entries
@@ -133,7 +138,7 @@ class LabelGraph:
 
     @torch.no_grad()
     def contributions(self, text: str) -> tuple[pd.Series, pd.DataFrame]:
-        """The text's row of G, and G·S by word and label, whose columns sum to the logits."""
+        """The text's row of G, and G·S by word and label, whose columns sum to logits − b."""
         documents = self.classifier.encode([text])
         batch = self.model.batch(documents)
         words = [documents.words[place] for place in batch.node_word]

@@ -92,6 +92,10 @@ class PDGCN(WordScoreModel):
         # Eq. 18-19: H_D = G H_W and logits = H_D H_Yᵀ. The trainer adds eq. 20, the cross-entropy.
         step(LOGITS, "logits = G H_W H_Yᵀ = GS")
         logits = keep(G @ S)  # (documents, L)
+        if self.bias is not None:
+            # Tuned, beside pieces: each label starts from a score of its own.
+            step("bias", "logits ← logits + b")
+            logits = keep(logits + self.start())
         if H_Y is None:
             return Output(logits)
 

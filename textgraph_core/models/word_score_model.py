@@ -2,11 +2,11 @@
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from textgraph_core.models.base import NO_EDITS, Edits, Model, Shape, TrainingData
 from textgraph_core.models.ops.bags import Bag, BagBatch
-from textgraph_core.recipes.pdgcn import PDGCNSettings
+from textgraph_core.recipes.pdgcn import BIAS_SPEED, PDGCNSettings
 from textgraph_core.text.vocabulary import Documents
 
 
@@ -22,6 +22,11 @@ class WordScoreModel(Model[PDGCNSettings, BagBatch]):
         for name in ("counts", "distribution", "scores"):
             self.register_buffer(name, torch.empty(0))
         self.scale, self.ridge = 1.0, 0.0
+        self.bias = nn.Parameter(torch.zeros(shape.labels)) if shape.has_pieces else None
+
+    def start(self) -> Tensor:
+        """(L,) b, the logits of a text with no words."""
+        return torch.zeros(self.shape.labels) if self.bias is None else BIAS_SPEED * self.bias
 
     def prepare(self, data: TrainingData) -> None:
         super().prepare(data)

@@ -13,8 +13,15 @@ from textgraph_core.settings import Group, being, option
 RANDOM_VECTORS = "random"
 # However small the dataset, training takes at least this many steps.
 MIN_STEPS = 200
-# An encoder's features leave less to learn: training is shorter, and its steps are smaller.
-ENCODER_EPOCHS, ENCODER_STEPS, ENCODER_RATE = 8, 50, 0.4
+# An encoder's features are many and rich: they take smaller steps and heavier dropout, and leave
+# less to learn.
+WITH_ENCODER = {
+    "learning_rate": 0.003,
+    "vector_length": 10.0,
+    "vector_dropout": 0.6,
+    "word_learning_rate": 0.01,
+}
+ENCODER_EPOCHS, ENCODER_STEPS = 12, 50
 # With few labels, words soon memorise their documents; with many, there is more for them to do.
 WORD_RATE_PER_LABEL, HIGHEST_WORD_RATE = 0.001, 0.016
 PLAIN_GRAPH_TRAINING = {
@@ -111,6 +118,12 @@ class GraphModelSettings(GradientSettings, GraphSettings):
         only_if=_has_vectors,
     )
 
+    @classmethod
+    def recipe_for(cls, values: Mapping[str, Any], paper: bool) -> Mapping[str, Any]:
+        if paper or values.get("encoder", NO_ENCODER) == NO_ENCODER:
+            return super().recipe_for(values, paper)
+        return WITH_ENCODER
+
     @property
     def encoder_name(self) -> str | None:
         return self.encoder if _has_encoder(vars(self)) else None
@@ -131,10 +144,6 @@ class GraphModelSettings(GradientSettings, GraphSettings):
         if self.encoder_name:
             epochs, steps = ENCODER_EPOCHS, ENCODER_STEPS
         return self.epochs or max(epochs, ceil(steps / self.steps_per_epoch(documents)))
-
-    @property
-    def shared_rate(self) -> float:
-        return self.learning_rate * (ENCODER_RATE if self.encoder_name else 1)
 
     def word_rate(self, labels: int) -> float:
         if self.word_learning_rate < 0:

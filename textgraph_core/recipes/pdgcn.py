@@ -12,6 +12,7 @@ from textgraph_core.settings import Group, being, option
 
 SCALE_PER_LABEL, HIGHEST_SCALE = 0.6, 20
 PIECE_SHRINKAGE = 4
+BIAS_SPEED = 10  # training has few steps, in which a bias must be able to reach 1 or 2
 
 
 @dataclass(frozen=True, kw_only=True)

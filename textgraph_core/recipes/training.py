@@ -167,11 +167,6 @@ class GradientSettings(ModelSettings):
         margin = self.epoch_margin if self.applies("epoch_margin") else 0.0
         return margin / sqrt(max(validation_documents, 1))
 
-    @property
-    def shared_rate(self) -> float:
-        """The step size for the weights that all words share."""
-        return self.learning_rate
-
     def word_rate(self, labels: int) -> float:
         """The step size for each word's own parameters."""
         return self.learning_rate

@@ -41,7 +41,7 @@ class GradientSteps:
                 layer.as_convolution = len(parts) <= min(kept, NodeLinear.MOST_SHAPES)
         row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
-            model, settings.shared_rate, row_rate, settings.weight_decay, settings.epsilon
+            model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
         )
         self.criterion = choose_loss(settings, size, model.shape.labels, epochs * len(parts))
 

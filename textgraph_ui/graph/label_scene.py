@@ -148,7 +148,7 @@ def document_label_scene(
 ) -> Scene:
     """One document's words against its likeliest labels. A word's level is its rank."""
     _, shares = graph.contributions(text)
-    logits = shares.sum().sort_values(ascending=False)
+    logits = (shares.sum() + graph.start).sort_values(ascending=False)
     labels = [str(label) for label in logits.index[:most_labels]]
     shares = shares.loc[list(filter(graph.knows, shares.index))]  # only those have edges
     lead = shares[labels].sub(shares.mean(axis=1), axis=0)

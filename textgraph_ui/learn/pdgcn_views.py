@@ -94,6 +94,8 @@ def total(part: Part) -> None:
     context = part.context
     weights, parts = part.graph.contributions(context.sentence)
     names = {word: f"{plain.abridged(word, 14)} × {weights[word]:.2f}" for word in part.words}
+    if part.graph.start.any():  # no word has a space in it, so this name is free
+        parts.loc[" b"], names[" b"] = part.graph.start, "the bias b"
     _heatmap(sum_table(parts[part.labels], names, "word", "logits", 2), HEIGHT - 90)
     answer = context.classifier.probabilities([context.sentence])[0].tolist()
     ranked = sorted(zip(context.classifier.labels, answer, strict=True), key=lambda one: -one[1])

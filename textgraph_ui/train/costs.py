@@ -13,7 +13,7 @@ from textgraph_ui import store
 
 SAMPLED_TEXTS = 300
 # Words a second on two cores, as in docs/results.md. Both known encoders have the same size.
-WITH_INT8, WITHOUT_INT8, TRAINING = 8000, 2500, 12_000
+WITH_INT8, WITHOUT_INT8, TRAINING = 8000, 2500, 9000
 LOADING_SECONDS = 5
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from textgraph_core.features import NO_ENCODER
 from textgraph_core.models import MODELS, entry_of
 from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.runs.records import Request, Value
@@ -62,9 +63,14 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     order = sorted(options, key=lambda name: (*LEADING, name).index(name))
     places = {name: rows[options[name].group].empty() for name in order}
 
-    recipe = vars(entry.settings.create({}, paper=paper))
+    # An encoder brings other defaults, and a field with another default needs another key.
+    chosen = {"encoder": st.session_state.get(f"{model} {paper} encoder", NO_ENCODER)}
+    own = entry.settings.recipe_for(chosen, paper)
+    recipe = vars(entry.settings.create(own, paper=paper))
     values = dict(recipe)
-    keys = {name: f"{model} {paper} {name}" for name in options}
+    keys = {
+        name: f"{model} {paper} {name}" + " again" * (name in own and not paper) for name in options
+    }
     with tabs[Group.WORDS]:
         for name in filter(options.__contains__, FILES):
             _add_file(name, keys[name])
