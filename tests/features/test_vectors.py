@@ -27,10 +27,11 @@ def test_pieces_give_unseen_words_a_vector_unless_one_is_unknown():
     ("text", "source"),
     [
         ("The ferry left the harbour at 0630, before the storm", "minilm"),
-        ("Die Fähre verließ den Hafen, bevor der Sturm aufzog", "corpus"),
-        ("Les pêcheurs ont quitté le port avant que la tempête éclate", "corpus"),
-        ("Vapur firtinadan hemen once limandan ayrildi", "corpus"),
-        ("我爱北京，北京天气很好", "corpus"),
+        ("Die Fähre verließ den Hafen, bevor der Sturm aufzog", "compact"),
+        ("Les pêcheurs ont quitté le port avant que la tempête éclate", "compact"),
+        ("Vapur firtinadan hemen once limandan ayrildi", "compact"),
+        ("我爱北京，北京天气很好", "compact"),
+        ("ᏣᎳᎩ ᎦᏬᏂᎯᏍᏗ ᎣᏏᏲ", "corpus"),
     ],
 )
 def test_minilm_is_the_default_only_for_english(text, source):
@@ -44,7 +45,7 @@ def test_the_multilingual_table_knows_words_that_training_never_saw(tmp_path):
     football, basketball, bank, english = vectors.lookup(["足球", "篮球", "银行", "bank"])
     assert football @ basketball > football @ bank + 0.2
     assert english @ bank > english @ basketball + 0.2
-    assert (tmp_path / "vectors.safetensors").stat().st_size < 10e6
+    assert sum(len(entry) > 1 for entry in vectors.entries) <= 30_000
 
 
 def test_an_unseen_chinese_word_gets_the_mean_of_its_characters():
@@ -107,3 +108,11 @@ def test_english_gets_the_shipped_table_and_its_run_keeps_a_copy(workspace, trai
     assert run.info.vectors == "minilm, covering 100% of words"
     assert king @ queen > king @ tractor + 0.3
     assert (workspace.find("run", run.info.id) / "member-00/vectors.safetensors").exists()
+
+
+@pytest.mark.parametrize(
+    "words", ["足球 篮球 银行", "футбол баскетбол банк", "축구 농구 은행", "ฟุตบอล กีฬา ธนาคาร"]
+)
+def test_the_compact_table_knows_meanings_with_no_network(words):
+    football, sport, bank = choose("auto", [words]).lookup(words.split())
+    assert football @ sport > football @ bank + 0.1

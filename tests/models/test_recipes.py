@@ -94,7 +94,7 @@ def test_an_ensemble_has_its_members_recipe(toy, trained, workspace):
 def test_forms_lead_with_the_graph_the_rounds_and_the_vectors():
     options = MODELS["texting"].settings.options().values()
     main = {option.name for option in options if option.group is Group.MAIN}
-    assert main == {"graph", "window", "k", "directed", "steps", "vectors"}
+    assert main == {"graph", "window", "k", "directed", "steps", "vectors", "encoder"}
     assert max(sum(option.group is group for option in options) for group in Group) <= 10
 
 

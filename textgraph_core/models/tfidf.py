@@ -37,6 +37,8 @@ _NO_FEATURES = (None, sparse.csr_array((0, 0)))
 
 
 class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
+    candidates = SVM_CHOICES
+
     # Features are the N words, then the bigrams, then the character n-grams. Of the last two,
     # those in two training documents or more are kept, by their sorted keys.
     bigram_keys: Tensor  # first word's id · N + second word's id
@@ -60,7 +62,7 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
         offered = (
             documents.spelling is not None and sum(map(len, documents.texts)) <= MOST_CHARACTERS
         )
-        self.candidates = [choice for choice in SVM_CHOICES if offered or not choice.characters]
+        self.candidates = [one for one in self.candidates if offered or not one.characters]
         self._training_features: tuple[object, sparse.csr_array] = _NO_FEATURES
 
     def solve(self, data: TrainingData, candidate: SVMChoice) -> None:
