@@ -24,7 +24,7 @@ class BarMonitor(Monitor):
         self.bar.set_description(text)
 
     def advance(self, text: str, share: float) -> None:
-        if not self.bar.desc.startswith(text):
+        if self.bar.unit != "%" or not self.bar.desc.startswith(text):
             self.bar.unit = "%"
             self.bar.set_postfix_str("", refresh=False)
             self.bar.set_description(text, refresh=False)

@@ -62,7 +62,7 @@ class GraphModelSettings(GradientSettings, GraphSettings):
     )
     tune_layers: int = option(
         0,
-        Group.TRAINING,
+        Group.MODEL,
         "First fine-tune this many of the encoder's top layers. It is slow without a GPU.",
         bounds=(0, 48),
         only_if=_has_encoder,
