@@ -107,7 +107,8 @@ def show(context: Context) -> Question:
     step = STEPS[widgets.switch("step", {name: step.caption for name, step in STEPS.items()})]
     left, right = st.columns([1, 2.2], gap="medium")
     with left:
-        st.latex(stacked([step.formula]), width="content")
+        bias = " + b" * bool(step.draw is views.total and graph.start.any())
+        st.latex(stacked([step.formula + bias]), width="content")
         plain.text(step.meaning)
         values = {
             "smoothing": graph.model.settings.smoothing,
