@@ -4,8 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from unittest.mock import patch
 
 from sentence_transformers import SentenceTransformer
@@ -18,12 +16,6 @@ from textgraph_core.text.vocabulary import Vocabulary
 
 SETS = {"mr": ("english", 1500), "ohsumed": ("english", 150), "nsmc": ("multilingual", 1500)}
 PRECISIONS = {"int8 and bfloat16": {"int8", "bfloat16"}, "bfloat16": {"bfloat16"}, "float32": set()}
-
-
-def seconds_of(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def ours(name: str, texts: list[str], instructions: set[str]) -> float:
@@ -41,21 +33,21 @@ def ours(name: str, texts: list[str], instructions: set[str]) -> float:
         encoder._loaded.clear()
         reader = encoder.Encoder.of(checkpoint_of(name))
         encode(["to warm up"])
-        return seconds_of(lambda: encode(texts))
+        return report.seconds_of(lambda: encode(texts))
 
 
 def theirs(name: str, texts: list[str]) -> float:
     checkpoint = checkpoint_of(name).fetched(lambda _: None)
     model = SentenceTransformer(checkpoint.name, revision=checkpoint.revision, device="cpu")
     model.encode(["to warm up"])
-    return seconds_of(lambda: model.encode(texts))
+    return report.seconds_of(lambda: model.encode(texts))
 
 
 def whole_command(data: str) -> float:
     command = [sys.executable, "-m", "textgraph_core.cli", "train", data, "--encoder", "auto"]
     with tempfile.TemporaryDirectory() as home:
         environment = {**os.environ, "TEXTGRAPH_HOME": home}
-        return seconds_of(lambda: subprocess.run(command, env=environment, check=True))
+        return report.seconds_of(lambda: subprocess.run(command, env=environment, check=True))
 
 
 def main() -> None:

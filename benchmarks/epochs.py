@@ -1,7 +1,5 @@
 """Seconds per training epoch, ours beside PyTorch Geometric's, taking turns in one process."""
 
-import time
-from collections.abc import Callable
 from statistics import median
 from typing import Any
 
@@ -51,18 +49,13 @@ def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
         return float(loss.detach())  # waits for the device
 
     rounds = [
-        (_seconds(lambda: ours.run_epoch(0)), _seconds(their_epoch)) for _ in range(ROUNDS + 1)
+        (report.seconds_of(lambda: ours.run_epoch(0)), report.seconds_of(their_epoch))
+        for _ in range(ROUNDS + 1)
     ]
     our_seconds, their_seconds = map(
         median, zip(*rounds[1:], strict=True)
     )  # the first round warms up
     return our_seconds, their_seconds
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def main() -> None:

@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -27,6 +28,12 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 def dataset(name: str, folder: Path | None) -> Dataset:
     path = folder / f"{name}.csv.gz" if folder else None
     return load_dataset(path if path and path.exists() else name)
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
 
 
 def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -68,9 +68,10 @@ class Checkpoint:
 
     def fetched(self, progress: Progress) -> "Checkpoint":
         """The same model on this computer, with a branch's name replaced by its commit."""
-        if self.revision == "main" and not self.find() and (self.is_folder or "\\" in self.name):
+        folder = self.find()
+        if self.revision == "main" and not folder and (self.is_folder or "\\" in self.name):
             raise TextGraphError(f"There is no folder {self.name}.")
-        folder = self.find() or stoppable(self._download, progress)
+        folder = folder or stoppable(self._download, progress)
         return self if self.is_folder else Checkpoint(self.name, folder.name)
 
     def _download(self, report: Progress) -> Path:

@@ -10,7 +10,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from textgraph_core.arrays import Floats, Ints, offsets_of, places_of_runs
+from textgraph_core.arrays import Floats, Ints, offsets_of, places_of_runs, rank_within
 from textgraph_core.errors import TextGraphError
 from textgraph_core.text.segmenting import Span
 
@@ -132,6 +132,6 @@ def _means_of_overlaps(ours: Ints, theirs: Ints) -> sparse.csr_array:
     after = np.searchsorted(ours[:, 0], theirs[:, 1])
     counts = np.where(theirs[:, 0] < theirs[:, 1], after - first, 0)
     subword = np.repeat(np.arange(len(theirs)), counts)
-    token = first[subword] + np.arange(len(subword)) - offsets_of(counts)[subword]
+    token = first[subword] + rank_within(subword)
     shares = 1 / np.bincount(token)[token]
     return sparse.csr_array((shares, (token, subword)), (len(ours), len(theirs)), dtype=np.float32)

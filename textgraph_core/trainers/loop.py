@@ -20,7 +20,7 @@ from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.devices import DeviceChoice, choose_device
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.steps import GradientSteps
-from textgraph_core.trainers.validation import Course, StoppedError, Validation
+from textgraph_core.trainers.validation import NO_EPOCH, Course, StoppedError, Validation
 
 WATCHED_EPOCHS = 3
 
@@ -74,7 +74,7 @@ def train_model(
         monitor.epochs(history, planned)
 
     if not history:
-        raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
+        raise StoppedError(NO_EPOCH)
     restore(move(model, "cpu").eval(), state.best)
     kept = best()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from textgraph_core.data.downloading import Progress
 from textgraph_core.runs.records import Epoch
 from textgraph_core.trainers.devices import DeviceChoice
-from textgraph_core.trainers.validation import StoppedError
+from textgraph_core.trainers.validation import NO_EPOCH, StoppedError
 
 
 class Monitor:
@@ -32,7 +32,7 @@ class Monitor:
 
     def check_not_stopped(self) -> None:
         if self.should_stop():
-            raise StoppedError("Stopped before the first epoch, so there is no run to keep.")
+            raise StoppedError(NO_EPOCH)
 
     def member(self, text: str) -> None:
         """Which member of an ensemble the reports after this one are about."""

@@ -15,6 +15,8 @@ from textgraph_core.runs.records import Candidate, Epoch, ValidationScore
 from textgraph_core.text.vocabulary import Documents
 from textgraph_core.trainers.devices import DeviceChoice
 
+NO_EPOCH = "Stopped before the first epoch, so there is no run to keep."
+
 
 class StoppedError(TextGraphError):
     """The user stopped the job before there was anything to keep."""
