@@ -32,3 +32,10 @@ def quantised(rows: Floats) -> tuple[Ints, Floats]:
     """As int8, a quarter of float32's size, with the scale that turns each row back."""
     scales = (np.abs(rows).max(axis=1, initial=1e-12) / 127).astype(np.float32)
     return np.ascontiguousarray(np.rint(rows / scales[:, None]), dtype=np.int8), scales
+
+
+def places_in(table: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """Which of `keys` the sorted `table` has, and where. No key is negative."""
+    found = np.searchsorted(table, keys)
+    known = np.flatnonzero(np.r_[table, -1][found] == keys)
+    return known, found[known]

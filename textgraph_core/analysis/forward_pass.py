@@ -13,7 +13,7 @@ from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.aggregation import Messages
-from textgraph_core.models.ops.graph_batch import Pooled
+from textgraph_core.models.ops.node_batch import Pooled
 from textgraph_core.models.steps import (
     AGGREGATION,
     POOLING,

@@ -62,9 +62,7 @@ def word_graph(classifier: Classifier, text: str, edits: Edits = NO_EDITS) -> Wo
         settings = GraphSettings(graph=str(edits.graph)).with_reach(edits.reach)
         graph = untrained_graph(text, settings, edits.removed, edits.cut, classifier.splitter)
         return replace(graph, known=WordGraph.of(document, None).known)
-    return WordGraph.of(
-        document, model.graph_of(document, edits) if isinstance(model, GraphModel) else None
-    )
+    return WordGraph.of(document, model.graph_of(document, edits))
 
 
 def widest_graph(classifier: Classifier, text: str, edits: Edits, widest: int) -> WordGraph:

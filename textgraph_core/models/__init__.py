@@ -11,6 +11,13 @@ from textgraph_core.recipes.document_graphs import GraphModelSettings
 from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.recipes.knn_sgc import KnnSGCSettings
 from textgraph_core.recipes.pdgcn import PDGCNSettings
+from textgraph_core.recipes.sequences import (
+    CNNSettings,
+    FastTextSettings,
+    LSTMSettings,
+    TransformerSettings,
+)
+from textgraph_core.recipes.tensorgcn import TensorGCNSettings
 from textgraph_core.recipes.textgcn import TextGCNSettings
 from textgraph_core.recipes.texting import TextINGSettings
 from textgraph_core.recipes.textlevel import TextLevelSettings
@@ -49,6 +56,8 @@ class Entry:
     source: str = "your own model"  # completes "title, ..."
     summary: str = ""
     source_kind: str = "paper"  # or "blog"
+    # Under the picture of a text, for a model with no graph of its own for it. Follows the title.
+    reads: str = "reads a bag of words, so it has no window or k."
 
     @property
     def has_paper_recipe(self) -> bool:
@@ -114,6 +123,51 @@ MODELS = {
         Family.CORPUS_GRAPH,
         source="after the corpus-graph paper",
         summary="One graph holds every word and document. New text is folded in through its words.",
+    ),
+    "tensorgcn": Entry(
+        "TensorGCN",
+        "tensorgcn.TensorGCN",
+        TensorGCNSettings,
+        Family.CORPUS_GRAPH,
+        source="after the three-graph paper",
+        summary="Three TextGCN graphs, whose words are linked by nearness, meaning and syntax.",
+        reads="reads a bag of words. Its three word–word graphs shaped those words in training.",
+    ),
+    "cnn": Entry(
+        "CNN",
+        "cnn.CNN",
+        CNNSettings,
+        Family.NO_GRAPH,
+        source="after Kim's paper",
+        summary="Filters slide over a few words at a time, and each keeps its strongest match.",
+        reads="sees the linked words in one filter, each in its own place.",
+    ),
+    "lstm": Entry(
+        "LSTM",
+        "lstm.LSTM",
+        LSTMSettings,
+        Family.NO_GRAPH,
+        source="in one direction or both",
+        summary="Reads the words in turn, and carries a memory from each to the next.",
+        reads="hands its memory along this chain, so a word can reach any other.",
+    ),
+    "fasttext": Entry(
+        "fastText",
+        "fasttext.FastText",
+        FastTextSettings,
+        Family.NO_GRAPH,
+        source="after the 2017 paper",
+        summary="Averages the vectors of a text's words and of its pairs of neighbouring words.",
+        reads="reads a bag of words and bigrams. An arrow is a bigram that it knows.",
+    ),
+    "transformer": Entry(
+        "Transformer",
+        "transformer.Transformer",
+        TransformerSettings,
+        Family.NO_GRAPH,
+        source="small, and trained from nothing",
+        summary="Every word attends to every other in its passage, with weights that they decide.",
+        reads="links all words. Arrows come from the two that each attends to most.",
     ),
     "tfidf": Entry(
         "TF-IDF",

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from torch import Tensor, nn
 
 from textgraph_core.arrays import Ints
+from textgraph_core.builders.graph import Graph
 from textgraph_core.features.word_weights import WordWeights
 from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.text.vocabulary import Documents
@@ -88,6 +89,10 @@ class Model(nn.Module, Generic[S, B]):
 
     def forward(self, batch: B) -> Output:
         raise NotImplementedError
+
+    def graph_of(self, documents: Documents, edits: Edits = NO_EDITS) -> Graph | None:
+        """Which words the model reads together. None if it takes a text as a bag of words."""
+        return None
 
     def settle(self) -> None:
         """After each epoch: store what prediction reads and no document changes."""

@@ -13,7 +13,7 @@ from torch import nn
 
 from textgraph_core.builders.corpus_graph import word_word_edges
 from textgraph_core.models.base import NO_EDITS, Edits, Model, Output, Shape, TrainingData
-from textgraph_core.models.ops.corpus_graph import CorpusGraph, FoldedIn
+from textgraph_core.models.ops.corpus_graph import CorpusGraph, FoldedIn, thinned
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.steps import LOGITS, keep, step
 from textgraph_core.recipes.textgcn import TextGCNSettings
@@ -33,7 +33,7 @@ class TextGCN(Model[TextGCNSettings, FoldedIn]):
         # A_ij is the PMI of two words, the TF-IDF of a word in a document, and 1 where i = j.
         pmi = word_word_edges(documents, self.shape.words, self.settings.edges)
         # Â = D^-½ A D^-½
-        self.graph.build(pmi, documents, self.word_weights)
+        self.graph.build(thinned(pmi, self.settings), documents, self.word_weights)
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> FoldedIn:
         return self.graph.fold_in(documents, self.word_weights)

@@ -9,7 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from textgraph_core.arrays import Floats, Ints
+from textgraph_core.arrays import Floats, Ints, places_in
 from textgraph_core.models.base import (
     NO_EDITS,
     Edits,
@@ -30,8 +30,8 @@ from textgraph_core.recipes.tfidf import (
     TfidfSettings,
 )
 from textgraph_core.text.character_grams import Grams
-from textgraph_core.text.statistics import unit_within
-from textgraph_core.text.vocabulary import UNKNOWN, Documents
+from textgraph_core.text.statistics import bigram_keys, unit_within
+from textgraph_core.text.vocabulary import Documents
 
 _NO_FEATURES = (None, sparse.csr_array((0, 0)))
 
@@ -117,14 +117,9 @@ class TfidfBaseline(SolvedModel[TfidfSettings, BagBatch]):
 
     def _bigrams(self, documents: Documents) -> Grams:
         """Each document's distinct pairs of known words."""
-        ids, document = documents.word_ids[documents.tokens], documents.token_document
-        position = np.flatnonzero(
-            (document[:-1] == document[1:]) & (ids[:-1] != UNKNOWN) & (ids[1:] != UNKNOWN)
-        )
+        position, keys = bigram_keys(documents, self.shape.words)
         pairs = self.shape.words**2
-        in_document = (
-            document[position] * pairs + ids[position] * self.shape.words + ids[position + 1]
-        )
+        in_document = documents.token_document[position] * pairs + keys
         distinct, first, counts = np.unique(in_document, return_index=True, return_counts=True)
         return Grams(distinct // pairs, distinct % pairs, counts, position[first])
 
@@ -138,9 +133,8 @@ def _common(keys: Ints, documents: int) -> tuple[Tensor, Tensor]:
 
 def _known(grams: Grams, table: Tensor) -> tuple[Grams, Ints]:
     """Those whose key is in `table`, and their places there."""
-    found = np.searchsorted(table.numpy(), grams.key)
-    known = np.flatnonzero(np.r_[table.numpy(), -1][found] == grams.key)
-    return grams.select(known), found[known]
+    known, found = places_in(table.numpy(), grams.key)
+    return grams.select(known), found
 
 
 def svm_logit_weights(

@@ -1,151 +1,20 @@
 """The settings that the models with one graph per document share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from math import ceil
-from typing import Any, ClassVar
 
 from textgraph_core.builders.settings import GraphSettings
-from textgraph_core.features import BUILT_IN_VECTORS, ENCODERS, NO_ENCODER
-from textgraph_core.recipes.training import CHOOSE, PLAIN_TRAINING, GradientSettings
-from textgraph_core.settings import Group, being, option
-
-RANDOM_VECTORS = "random"
-# However small the dataset, training takes at least this many steps.
-MIN_STEPS = 200
-# An encoder's features are many and rich: they take smaller steps and heavier dropout, and leave
-# less to learn.
-WITH_ENCODER = {
-    "learning_rate": 0.003,
-    "vector_length": 10.0,
-    "vector_dropout": 0.6,
-    "word_learning_rate": 0.01,
-}
-ENCODER_EPOCHS, ENCODER_STEPS = 12, 50
-# With few labels, words soon memorise their documents; with many, there is more for them to do.
-WORD_RATE_PER_LABEL, HIGHEST_WORD_RATE = 0.001, 0.016
-PLAIN_GRAPH_TRAINING = {
-    **PLAIN_TRAINING,
-    "vector_dropout": 0.0,
-    "batch_size": 32,
-    "epochs": 100,
-    "patience": 10,
-}
-
-
-def _has_encoder(values: Mapping[str, Any]) -> bool:
-    return bool(values["encoder"] != NO_ENCODER)
-
-
-def _has_vectors(values: Mapping[str, Any]) -> bool:
-    return _has_encoder(values) or values["vectors"] != RANDOM_VECTORS
-
-
-def _has_own_width(values: Mapping[str, Any]) -> bool:
-    return bool(values["project"] or not _has_vectors(values))
+from textgraph_core.recipes.word_models import WordModelSettings
+from textgraph_core.settings import Group, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class GraphModelSettings(GradientSettings, GraphSettings):
-    SHORT_TEXT: ClassVar = 3  # a word's vector already tells some of what its pieces would
-
-    learning_rate: float = 0.004
-    dropout: float = 0.3
-    word_dropout: float = 0.15
-    weight_decay: float = 0.15
-    encoder: str = option(
-        NO_ENCODER,
-        Group.MAIN,
-        "A pretrained transformer gives the nodes their features, in place of word vectors: "
-        "auto, english, multilingual, a model's name on Hugging Face, or a folder.",
-        suggestions=lambda: (NO_ENCODER, *ENCODERS),
-    )
-    tune_layers: int = option(
-        0,
-        Group.MODEL,
-        "First fine-tune this many of the encoder's top layers. It is slow without a GPU.",
-        bounds=(0, 48),
-        only_if=_has_encoder,
-    )
-    vectors: str = option(
-        "auto",
-        Group.MAIN,
-        "auto, minilm, compact, multilingual, corpus, random, or a GloVe or word2vec text file.",
-        label="Word vectors",
-        suggestions=lambda: (*BUILT_IN_VECTORS, RANDOM_VECTORS),
-        only_if=being("encoder", NO_ENCODER),
-    )
-    vector_length: float = option(
-        5.0,
-        Group.WORDS,
-        "Every word vector gets this length. GloVe's, which the papers use, have about 5.",
-        bounds=(0.01, 100),
-        only_if=_has_vectors,
-    )
-    project: bool = option(
-        True,
-        Group.MODEL,
-        "Put the word vectors through a linear layer, and not straight into the graph.",
-        only_if=_has_vectors,
-    )
-    width: int = option(
-        96, Group.MODEL, "Numbers in each node's state.", bounds=(2, 1024), only_if=_has_own_width
-    )
-    readout: str = option(
-        "tfidf",
-        Group.MODEL,
-        "Sum the nodes by TF-IDF weight and standardise, or take their plain mean or sum.",
-        choices=("tfidf", "mean", "sum"),
-    )
-    batch_size: int = option(
-        64, Group.TRAINING, "Documents in each training step.", bounds=(1, 4096)
-    )
-    word_learning_rate: float = option(
-        CHOOSE,
-        Group.TRAINING,
-        "The step size for each word's own parameters; 0 freezes its vector.",
-        bounds=(CHOOSE, 10),
-        automatic=CHOOSE,
-    )
+class GraphModelSettings(WordModelSettings, GraphSettings):
     edge_dropout: float = option(
         0.0, Group.REGULARISATION, "The share of messages dropped in training.", bounds=(0, 0.95)
     )
-    vector_dropout: float = option(
-        0.35,
-        Group.REGULARISATION,
-        "The share of each word vector dropped in training.",
-        bounds=(0, 0.95),
-        only_if=_has_vectors,
-    )
-
-    @classmethod
-    def recipe_for(cls, values: Mapping[str, Any], paper: bool) -> Mapping[str, Any]:
-        if paper or values.get("encoder", NO_ENCODER) == NO_ENCODER:
-            return super().recipe_for(values, paper)
-        return WITH_ENCODER
-
-    @property
-    def encoder_name(self) -> str | None:
-        return self.encoder if _has_encoder(vars(self)) else None
 
     @property
     def vector_source(self) -> str | None:
-        if self.encoder_name:
-            return None
-        if self.vectors != RANDOM_VECTORS:
-            return self.vectors
-        return "auto" if self.applies("similarity") and self.similarity == "meaning" else None
-
-    def steps_per_epoch(self, documents: int) -> int:
-        return ceil(documents / self.batch_size)
-
-    def planned_epochs(self, documents: int) -> int:
-        epochs, steps = self.USUAL_EPOCHS, MIN_STEPS
-        if self.encoder_name:
-            epochs, steps = ENCODER_EPOCHS, ENCODER_STEPS
-        return self.epochs or max(epochs, ceil(steps / self.steps_per_epoch(documents)))
-
-    def word_rate(self, labels: int) -> float:
-        if self.word_learning_rate < 0:
-            return min(WORD_RATE_PER_LABEL * labels, HIGHEST_WORD_RATE)
-        return self.word_learning_rate or self.learning_rate
+        """A kNN graph by meaning needs vectors even where the nodes start at random."""
+        by_meaning = self.applies("similarity") and self.similarity == "meaning"
+        return super().vector_source or ("auto" if by_meaning and not self.encoder_name else None)

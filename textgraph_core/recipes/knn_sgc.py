@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textgraph_core.recipes.document_graphs import PLAIN_GRAPH_TRAINING, GraphModelSettings
+from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.word_models import PLAIN_BATCH_TRAINING
 from textgraph_core.settings import Group, option
 
 
@@ -11,7 +12,7 @@ from textgraph_core.settings import Group, option
 class KnnSGCSettings(GraphModelSettings):
     # The post gives no step sizes, so every parameter takes the other post's main one.
     PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
+        **PLAIN_BATCH_TRAINING,
         "loops": False,
         "learning_rate": 0.005,
         "word_learning_rate": 0.005,

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textgraph_core.recipes.document_graphs import PLAIN_GRAPH_TRAINING, GraphModelSettings
+from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.word_models import PLAIN_BATCH_TRAINING
 from textgraph_core.settings import Group, option
 
 # With `gentle_start`, the update gate z starts at σ(−2) = 0.12.
@@ -13,7 +14,7 @@ GENTLE_UPDATE_BIAS = -2
 @dataclass(frozen=True, kw_only=True)
 class TextINGSettings(GraphModelSettings):
     PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
+        **PLAIN_BATCH_TRAINING,
         "readout": "mean",
         "gentle_start": False,
         # The authors' code drops these too, and trains for long on large batches.

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textgraph_core.recipes.document_graphs import PLAIN_GRAPH_TRAINING, GraphModelSettings
+from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.word_models import PLAIN_BATCH_TRAINING
 from textgraph_core.settings import Group, being, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class TextLevelSettings(GraphModelSettings):
     PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
+        **PLAIN_BATCH_TRAINING,
         "window": 4,  # p = 3
         "project": False,
         "width": 300,

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textgraph_core.recipes.document_graphs import PLAIN_GRAPH_TRAINING, GraphModelSettings
+from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.word_models import PLAIN_BATCH_TRAINING
 from textgraph_core.settings import Group, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class WindowGCNSettings(GraphModelSettings):
     PAPER: ClassVar = {
-        **PLAIN_GRAPH_TRAINING,
+        **PLAIN_BATCH_TRAINING,
         "readout": "mean",
         "learning_rate": 0.005,
         "word_learning_rate": 0.0005,

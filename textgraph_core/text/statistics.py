@@ -49,7 +49,12 @@ def neighbour_pmi(documents: Documents, vocabulary_size: int, window: int) -> sp
         keys, counts = np.unique(_pair_keys(part, vocabulary_size, window), return_counts=True)
         pairs = [ids.astype(np.int32) for ids in np.divmod(keys, vocabulary_size)]
         together += sparse.csr_array((counts.astype(np.float32), pairs), shape=together.shape)
-    together += together.T
+    return pair_pmi(together)
+
+
+def pair_pmi(one_way: sparse.csr_array) -> sparse.csr_array:
+    """Positive PMI, from counts of pairs of words in which each meeting stands once."""
+    together = one_way + one_way.T
     totals = together.sum(axis=1)
     return positive_pmi(together, totals, totals, max(totals.sum(), 1))
 
@@ -64,6 +69,15 @@ def _pair_keys(documents: Documents, vocabulary_size: int, window: int) -> Ints:
         near = (document[:-gap] == document[gap:]) & (low != UNKNOWN)
         keys.append((low * vocabulary_size + high)[near])
     return np.concatenate(keys)
+
+
+def bigram_keys(documents: Documents, vocabulary_size: int) -> tuple[Ints, Ints]:
+    """Where a known word is followed by another, and there the first's id · N + the second's."""
+    ids, document = documents.word_ids[documents.tokens], documents.token_document
+    position = np.flatnonzero(
+        (document[:-1] == document[1:]) & (ids[:-1] != UNKNOWN) & (ids[1:] != UNKNOWN)
+    )
+    return position, ids[position] * vocabulary_size + ids[position + 1]
 
 
 def word_profiles(documents: Documents) -> Floats:

@@ -1,12 +1,14 @@
 """From a dataset to an untrained classifier, and the documents as it reads them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from textgraph_core.arrays import Ints
+from textgraph_core.builders import dependency
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
@@ -17,8 +19,10 @@ from textgraph_core.features.word_lists import splitter_for
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import Shape, TrainingData
 from textgraph_core.models.classifier import Classifier
-from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.tensorgcn import TensorGCNSettings
 from textgraph_core.recipes.training import ModelSettings
+from textgraph_core.recipes.word_models import WordModelSettings
+from textgraph_core.text import parses
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.tokens import Splitter
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
@@ -89,10 +93,11 @@ def set_up(
             monitor.following("Downloading the word vectors"),
         )
 
-    if isinstance(settings, GraphSettings) and settings.edges != "none" and not like:
-        for progress in settings.builder.prepare(corpus):
-            monitor.check_not_stopped()
-            monitor.stage(progress)
+    if isinstance(settings, TensorGCNSettings) and settings.parses == "auto":
+        settings = replace(settings, parses=_parses_for(corpus, monitor))
+    for progress in () if like else _slow_work(settings, corpus):
+        monitor.check_not_stopped()
+        monitor.stage(progress)
 
     kind = entry_of(name).model_class()
     width = features.width if (features := encoder or vectors) else 0
@@ -108,6 +113,31 @@ def set_up(
         monitor.stage("Building graphs")
         model.prepare(data)
     return classifier, data, Validation(documents.take(validation_part), targets[validation])
+
+
+def _slow_work(settings: ModelSettings, corpus: Corpus) -> Iterable[str]:
+    """What a graph needs done first. It yields its progress, so that it can be stopped."""
+    if isinstance(settings, GraphSettings) and settings.edges != "none":
+        return settings.builder.prepare(corpus)
+    if isinstance(settings, TensorGCNSettings) and settings.edges != "none":
+        return dependency.parse_all(corpus) if settings.parses == "on" else ()
+    return ()
+
+
+def _parses_for(corpus: Corpus, monitor: Monitor) -> str:
+    """What `parses` auto stands for. A run that goes without them says why."""
+    without = "The third graph has no word–word edges."
+    parsers = Counter(map(parses.parser_for, filter(parses.is_parseable, corpus.texts)))
+    if 2 * parsers[parses.CHINESE] < len(corpus) and not is_english(corpus):
+        monitor.note(f"{without} Its parsers are for English and Chinese.")
+        return "off"
+    try:
+        for parser in set(map(parses.parser_for, corpus.texts)):
+            parses.parser_version(parser)
+    except TextGraphError as error:
+        monitor.note(f"{without} {error}")
+        return "off"
+    return "on"
 
 
 def _takes_pieces(settings: ModelSettings, train: Corpus, like: Classifier | None) -> bool:
@@ -126,7 +156,7 @@ def _encoder_for(
     like: Classifier | None,
 ) -> Encoder:
     """A fold tunes its own: the whole run's has seen the fold's labels."""
-    assert isinstance(settings, GraphModelSettings)
+    assert isinstance(settings, WordModelSettings)
     if like and like.encoder:
         encoder = replace(like.encoder, tuned={})
     else:

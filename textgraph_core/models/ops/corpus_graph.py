@@ -43,6 +43,13 @@ class NodeRows:
         return NodeRows(function(self.words), None if self.texts is None else function(self.texts))
 
 
+def thinned(pmi: sparse.csr_array, settings: TextGCNSettings) -> sparse.csr_array:
+    """The edges above `min_pmi`, times `pmi_weight`. The papers' recipes change nothing here."""
+    pmi.data *= settings.pmi_weight * (pmi.data > settings.min_pmi)
+    pmi.eliminate_zeros()
+    return pmi
+
+
 class CorpusGraph(nn.Module):
     """Â, and the first layer's weights W₀, whose shape goes by the graph's."""
 
@@ -60,16 +67,16 @@ class CorpusGraph(nn.Module):
         self.document_tfidf: SparseMatrix | None = None  # (M, N), if that is their input
         self.residual = float(settings.residual)
 
-    def build(self, pmi: sparse.csr_array, documents: Documents, weights: WordWeights) -> None:
+    def build(
+        self, word_word: sparse.csr_array, documents: Documents, weights: WordWeights
+    ) -> None:
         settings, words = self.settings, len(self.word_degree)
-        pmi.data *= settings.pmi_weight * (pmi.data > settings.min_pmi)
-        pmi.eliminate_zeros()
         bag = Bag.of(documents)
         tfidf, edges = (
             bag.matrix(values, (len(documents), words))
             for values in self._document_edges(bag, documents, weights)
         )
-        adjacency, degrees = normalised_adjacency(pmi, edges)
+        adjacency, degrees = normalised_adjacency(word_word, edges)
         self.word_degree = float_tensor(degrees[:words])
         self.word_rows = SparseMatrix.from_scipy(adjacency[:words])
         if settings.document_input == "words":

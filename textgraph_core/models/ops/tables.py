@@ -11,7 +11,7 @@ from textgraph_core.builders.graph import Nodes
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
 from textgraph_core.models.ops.spelling import Spelling
-from textgraph_core.recipes.document_graphs import GraphModelSettings
+from textgraph_core.recipes.word_models import WordModelSettings
 from textgraph_core.text.vocabulary import UNKNOWN, Documents
 
 RANDOM_DEVIATION = 0.1  # of the numbers in a word's row, where there are no word vectors
@@ -108,7 +108,7 @@ class WordInput(nn.Module):
     centre: Tensor
     deviation: Tensor
 
-    def __init__(self, settings: GraphModelSettings, words: int, vector_width: int) -> None:
+    def __init__(self, settings: WordModelSettings, words: int, vector_width: int) -> None:
         super().__init__()
         self.settings = settings
         self.width = settings.width if settings.applies("width") else vector_width

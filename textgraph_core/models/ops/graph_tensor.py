@@ -1,0 +1,44 @@
+"""Several corpus graphs over the same nodes, and the messages between a node's copies."""
+
+from dataclasses import dataclass, fields, replace
+
+import torch
+from torch import Tensor, nn
+
+from textgraph_core.models.base import Batch
+from textgraph_core.models.ops.corpus_graph import FoldedIn, NodeRows
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoldedIntoEach(Batch):
+    """B texts, folded into each graph. Their edges are the same, but the words' degrees differ."""
+
+    unmasked: list[FoldedIn]
+
+    @staticmethod
+    def of(copies: list[FoldedIn]) -> "FoldedIntoEach":
+        shared = {field.name: vars(copies[0])[field.name] for field in fields(Batch)}
+        return FoldedIntoEach(**shared, unmasked=copies)
+
+    @property
+    def copies(self) -> list[FoldedIn]:
+        return [replace(copy, node_mask=self.node_mask) for copy in self.unmasked]
+
+
+class AmongCopies(nn.Linear):
+    """H′_r = ReLU(Σ_q≠r H_q W), where r and q number the graphs."""
+
+    def __init__(self, width: int, graphs: int, start_as_mean: bool) -> None:
+        super().__init__(width, width, bias=False)
+        if start_as_mean:
+            self.weight.data = torch.eye(width) / (graphs - 1)
+
+    def mix(self, copies: list[Tensor]) -> list[Tensor]:
+        H = torch.stack(copies)
+        return list(self(H.sum(dim=0) - H).relu())
+
+    def of_nodes(self, copies: list[NodeRows]) -> list[NodeRows]:
+        """Outside training, the words' rows are stored ones, and have been mixed already."""
+        words = [copy.words for copy in copies]
+        texts = self.mix([copy.texts for copy in copies if copy.texts is not None])
+        return list(map(NodeRows, self.mix(words) if self.training else words, texts))

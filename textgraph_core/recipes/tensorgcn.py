@@ -1,0 +1,49 @@
+"""TensorGCN's recipes. They are TextGCN's, with two more kinds of word-word edge."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textgraph_core.features import BUILT_IN_VECTORS
+from textgraph_core.recipes.textgcn import TextGCNSettings
+from textgraph_core.settings import Group, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class TensorGCNSettings(TextGCNSettings):
+    PAPER: ClassVar = {
+        **TextGCNSettings.PAPER,
+        "meaning_weight": 1.0,
+        "gentle_start": False,
+        "learning_rate": 0.002,
+        "epochs": 400,
+    }
+
+    width: int = 64
+    vectors: str = option(
+        "auto",
+        Group.MAIN,
+        "Which words are alike: auto, minilm, compact, multilingual, corpus, or a GloVe or "
+        "word2vec text file.",
+        label="Word vectors",
+        suggestions=lambda: BUILT_IN_VECTORS,
+    )
+    parses: str = option(
+        "auto",
+        Group.MAIN,
+        "Link words by dependency parses; auto does for English and Chinese, if spaCy's parser "
+        "is installed.",
+        choices=("auto", "on", "off"),
+    )
+    similar_words: int = option(
+        10, Group.GRAPH, "Each word is linked to this many of like meaning.", bounds=(1, 100)
+    )
+    meaning_weight: float = option(
+        5.0, Group.GRAPH, "Multiplies the edges between words of like meaning.", bounds=(0, 1000)
+    )
+    gentle_start: bool = option(
+        True, Group.MODEL, "Start with copies of a node that take the plain mean of the others."
+    )
+
+    @property
+    def vector_source(self) -> str | None:
+        return self.vectors
