@@ -11,10 +11,16 @@ _HOMES = {
     "Workspace": "runs.workspace",
     "add_label": "analysis.new_label",
     "adopt_texts": "data.versions",
+    "document_graph": "pictures.graphs",
     "explain": "analysis.attribution",
+    "label_graph": "pictures.graphs",
     "load_dataset": "data.loading",
     "pseudo_labels": "analysis.labelling",
     "register_graph": "builders.own",
+    "report": "reports.run_report",
+    "save_confusions": "reports.cards",
+    "sweep": "reports.sweep",
+    "table": "reports.table",
     "train": "trainers.training",
 }
 __all__ = list(_HOMES)

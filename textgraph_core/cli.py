@@ -6,11 +6,11 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from textgraph_core.builders import graph_names
 from textgraph_core.errors import AmbiguousError, describe_failure
-from textgraph_core.models import DEFAULT_MODEL, MODELS
+from textgraph_core.models import DEFAULT_MODEL, MODELS, model_groups
 from textgraph_core.paths import graphs_file, use_graphs_file
 
 DATA_HELP = "a file, a folder, a zip, a catalogue name such as r8, or a stored dataset's id"
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv[:1] == ["app"]:
             import_module("textgraph_core.commands.app").run(argv[1:])
             return 0
-        arguments = build_parser(_chosen_model(argv)).parse_args(argv)
+        arguments = build_parser(argv).parse_args(argv)
         result, text = import_module(f"textgraph_core.commands.{arguments.command}").run(arguments)
         sys.stdout.writelines(_as_json(result) if arguments.json else [text])
         print()
@@ -50,7 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def build_parser(model: str | None = None) -> Parser:
+def build_parser(argv: Sequence[str] = ()) -> Parser:
+    """Only the command in `argv` gets the models' settings as options, which are slow to load."""
+    model = _chosen_model(list(argv))
     parser = Parser(prog="textgraph", description="See how graph neural networks classify text.")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -78,9 +80,19 @@ def build_parser(model: str | None = None) -> Parser:
     _add_data_arguments(data)
 
     graph = command("graph", "Show the graph of one text.", '--text "I love this movie" --window 3')
-    graph.add_argument("--text", required=True)
+    subject = graph.add_mutually_exclusive_group(required=True)
+    subject.add_argument("--text")
+    subject.add_argument("--label-graph", action="store_true", help="a PDGCN run's, not a text's")
+    graph.add_argument("--run", metavar="RUN", help="show what this run reads, and its prediction")
+    picture = graph.add_argument_group("a picture")
+    picture.add_argument("--output", metavar="FILE", help="as .svg, .png, .pdf or .html")
+    picture.add_argument("--view", choices=("graph", "arcs", "matrix"))
+    picture.add_argument("--words", type=int, metavar="N", help="the most to draw (default 40)")
+    picture.add_argument("--label", help="the true one, to explain the prediction against")
     graph.add_argument("--graph", metavar="G", help="window, knn, dependency or one of your own")
-    graph.add_argument("--directed", action="store_true", help="point each edge at the later word")
+    graph.add_argument(
+        "--directed", action="store_true", default=None, help="point each edge at the later word"
+    )
     reach = graph.add_mutually_exclusive_group()
     reach.add_argument(
         "--window", type=int, help="link words fewer than this many positions apart (default 3)"
@@ -112,7 +124,28 @@ def build_parser(model: str | None = None) -> Parser:
         "--values", nargs="+", help="default: a usual range, or all of the setting's choices"
     )
     sweep.add_argument("--seeds", type=int, default=3, help="runs for each value (default 3)")
+    sweep.add_argument(
+        "--output",
+        metavar="FILE",
+        help="its table as .csv, .md or .tex, or its chart as .svg, .png or .pdf",
+    )
     _add_training_arguments(sweep, model)
+
+    table = command(
+        "table",
+        "Train models on datasets, and give mean ± deviation over seeds. It resumes.",
+        'r8 mr --models cnn pdgcn "pdgcn --edges none" --output table.tex',
+    )
+    _add_table_arguments(table, with_settings="table" in argv[:2])
+
+    report = command("report", "Write one HTML file about a run.", "RUN --output report.html")
+    report.add_argument("run", metavar="RUN", help=RUN_HELP)
+    report.add_argument(
+        "--output", metavar="FILE", default="report.html", help="default report.html"
+    )
+    report.add_argument(
+        "--no-texts", dest="texts", action="store_false", help="leave out all text of the documents"
+    )
 
     predict = command(
         "predict", "Label a text or a whole file.", "RUN new.xlsx --output labelled.xlsx"
@@ -177,8 +210,8 @@ def _chosen_model(argv: list[str]) -> str | None:
     return model
 
 
-def _add_data_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+def _add_data_arguments(parser: argparse.ArgumentParser, **how_many: Any) -> None:
+    parser.add_argument("data", metavar="DATA", help=DATA_HELP, **how_many)
     parser.add_argument("--test", metavar="DATA", help="a separate test file with the same columns")
     group = _add_reading_options(parser)
     group.add_argument(
@@ -219,7 +252,7 @@ def _add_training_arguments(parser: argparse.ArgumentParser, model: str | None) 
         choices=MODELS,
         default=DEFAULT_MODEL,
         metavar="M",
-        help=f"{', '.join(MODELS)} (default {DEFAULT_MODEL}); add --help to see its settings",
+        help=f"{_models_by_group()}. Default: {DEFAULT_MODEL}. Add --help to see its settings",
     )
     parser.add_argument(
         "--paper", action="store_true", help="take the source's recipe, not the tuned one"
@@ -228,6 +261,45 @@ def _add_training_arguments(parser: argparse.ArgumentParser, model: str | None) 
     _add_data_arguments(parser)
     if model:
         import_module("textgraph_core.commands.shared").add_setting_options(parser, model)
+
+
+def _add_table_arguments(parser: argparse.ArgumentParser, with_settings: bool) -> None:
+    parser.add_argument("--seeds", type=int, default=3, help="runs for each cell (default 3)")
+    parser.add_argument("--output", metavar="FILE", help="as .csv, .md or .tex")
+    parser.add_argument(
+        "--score", choices=("accuracy", "macro-f1", "validation"), default="accuracy"
+    )
+    parser.add_argument("--device", default="auto", metavar="D", help="auto, cpu, cuda or mps")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=int, default=1, help="runs to train at once (default 1)")
+    where.add_argument(
+        "--background", action="store_true", help="queue the runs, and return at once"
+    )
+    rows = parser.add_argument_group(
+        "rows", "Any model's setting, such as --epochs 5, goes to each row that has it."
+    )
+    rows.add_argument(
+        "--models",
+        nargs="+",
+        metavar="ROW",
+        help="a model, or in quotes a model with its own options, --paper and --name among them. "
+        f"{_models_by_group()}",
+    )
+    rows.add_argument(
+        "--pdgcn-table", type=int, choices=range(2, 7), help="the rows of that table of the paper"
+    )
+    rows.add_argument("--over", metavar="SETTING", help="a row for each of its --values")
+    rows.add_argument("--values", nargs="+")
+    recipe = rows.add_mutually_exclusive_group()
+    recipe.add_argument("--paper", action="store_true", help="take the sources' recipes")
+    recipe.add_argument("--both-recipes", action="store_true", help="a row for each recipe")
+    _add_data_arguments(parser, nargs="+")
+    if with_settings:
+        import_module("textgraph_core.commands.shared").add_every_setting(parser)
+
+
+def _models_by_group() -> str:
+    return ". ".join(f"{group}: {', '.join(names)}" for group, names in model_groups().items())
 
 
 if __name__ == "__main__":

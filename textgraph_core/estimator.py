@@ -22,11 +22,32 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import complete_split
 from textgraph_core.errors import TextGraphError
 from textgraph_core.models import DEFAULT_MODEL
+from textgraph_core.pictures.graphs import document_graph
 from textgraph_core.runs.records import Request, Value, new_id
 from textgraph_core.runs.reproduce import changed_settings, starts_from_paper
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.training import train
+
+
+class _Shown:
+    """Lets a graph show itself in a notebook. One that is derived from it does not."""
+
+    subject: tuple[str, Run] | None = None
+
+    def _repr_html_(self) -> str | None:
+        return document_graph(*self.subject)._repr_html_() if self.subject else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "subject": None}  # or a pickle would hold the whole model
+
+
+class _ShownGraph(_Shown, nx.Graph):  # type: ignore[type-arg]
+    pass
+
+
+class _ShownDiGraph(_Shown, nx.DiGraph):  # type: ignore[type-arg]
+    pass
 
 
 class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -121,12 +142,15 @@ class GraphTextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return explain(self.run_.predictor, text)
 
     def graph(self, text: str) -> "nx.Graph[str]":
-        """The graph that the model gets for `text`, by word. Without one, only the words.
+        """The graph that the model gets for `text`, by word. For a bag of words it has no edges.
 
         A directed graph is a DiGraph, and a typed edge has a `relation`.
         """
         check_is_fitted(self)
-        return word_graph(self.run_.predictor.lead, text).to_networkx()
+        plain = word_graph(self.run_.predictor.lead, text).to_networkx()
+        shown = (_ShownDiGraph if plain.is_directed() else _ShownGraph)(plain)
+        shown.subject = (text, self.run_)
+        return shown
 
     def save(self, folder: str | PathLike[str] | None = None) -> str:
         """Save into a new `folder`, or with the texts into the workspace, where the app finds it.

@@ -6,6 +6,8 @@ import numpy as np
 
 from textgraph_core.arrays import Floats
 
+SNIPPET_CHARACTERS = 300
+
 
 def percent(share: float) -> str:
     """Never a flat 100 %, which no model can know."""
@@ -36,3 +38,12 @@ def summands(parts: Floats, decimals: int) -> Floats:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+
+
+def abridged(name: str, length: int) -> str:
+    """Shortened in the middle, since long names often differ only at the end."""
+    return name if len(name) <= length else f"{name[: length // 2]}…{name[-(length - 1) // 2 :]}"
+
+
+def shortened(content: str, length: int = SNIPPET_CHARACTERS) -> str:
+    return content if len(content) <= length else content[: length - 1] + "…"

@@ -1,6 +1,7 @@
 """Where the app's own files and the user's workspace are."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -18,6 +19,13 @@ GRAPHS_VARIABLE = "TEXTGRAPH_GRAPHS"
 def workspace_root() -> Path:
     chosen = os.environ.get("TEXTGRAPH_HOME")
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("textgraph-lab", False)
+
+
+def package_folder(name: str) -> Path:
+    """Where an installed package has its files. It is not imported."""
+    found = find_spec(name)
+    assert found
+    return Path(str(found.origin)).parent
 
 
 def graphs_file() -> Path | None:

@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -37,6 +37,13 @@ def replacing(target: Path) -> Iterator[Path]:
     with scratch_in(target.parent) as scratch:
         yield scratch
         rename(scratch, target)
+
+
+def suffix_of(path: str | os.PathLike[str], suffixes: Sequence[str]) -> str:
+    """The one of `suffixes` that names the file's format."""
+    if (suffix := Path(path).suffix.lower()) not in suffixes:
+        raise TextGraphError(f"The name {Path(path).name!r} must end in {' or '.join(suffixes)}.")
+    return suffix
 
 
 def clear_leftovers(parent: Path) -> None:

@@ -10,9 +10,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from textgraph_core.arrays import Floats
+from textgraph_core.figures import abridged, shortened
+from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.runs.records import Epoch
-from textgraph_ui import plain, state
-from textgraph_ui.colours import ACCENT, GREY
+from textgraph_ui import saving, state
 
 POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
 # In colours that no label has.
@@ -22,19 +23,23 @@ RIGHT_AND_WRONG = [
     [0.5, "rgba(213,94,0,0.18)"],
     [1, "rgba(213,94,0,0.68)"],
 ]
+PRINTED_WIDTH, INK = 720, "#1f2028"
 CLEAR = "rgba(0,0,0,0)"
 # With more characters than this across a confusion matrix, its columns are numbered.
 HEADING_CHARACTERS = 72
 
 
 def safe(text: object, length: int = 60) -> str:
-    return escape(plain.shortened(str(text), length), quote=False)
+    return escape(shortened(str(text), length), quote=False)
 
 
 def show(
-    figure: go.Figure, height: int, key: str, *, clickable: bool = False
+    figure: go.Figure, height: int, key: str, title: str, *, clickable: bool = False
 ) -> dict[str, Any] | None:
-    """Draw `figure`. If it is `clickable`, returns the point that has just been clicked."""
+    """Draw `figure`. If it is `clickable`, returns the point that has just been clicked.
+
+    `title` is for its saved file, which has no page around it.
+    """
     size = 17 if state.presenting() else 13
     above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     figure.update_layout(
@@ -47,24 +52,41 @@ def show(
     axes = {"automargin": True, "fixedrange": True, "tickfont_size": size, "title_font_size": size}
     figure.update_xaxes(**axes).update_yaxes(**axes)
     config = {"displayModeBar": False}
-    if not clickable:
-        st.plotly_chart(figure, key=key, config=config)
-        return None
     turn = st.session_state.setdefault(f"{key}_turn", 0)
-    event = st.plotly_chart(
-        figure, key=f"{key}_{turn}", config=config, on_select="rerun", selection_mode="points"
-    )
+    with saving.corner(key, lambda: saving.chart_files(for_print(figure, title), key)):
+        if not clickable:
+            st.plotly_chart(figure, key=key, config=config)
+            return None
+        event = st.plotly_chart(
+            figure, key=f"{key}_{turn}", config=config, on_select="rerun", selection_mode="points"
+        )
     if not event.selection.points:
         return None
     st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
     return dict(event.selection.points[0])
 
 
+def for_print(figure: go.Figure, title: str) -> go.Figure:
+    """On white, whatever the theme, and under its title."""
+    printed = go.Figure(figure)
+    on_top = 60 * (figure.layout.xaxis.side == "top")
+    heading = {"x": 0.01, "y": 1, "yanchor": "top", "pad_t": 10, "font_size": 16}
+    printed.update_layout(
+        template="plotly_white",
+        width=PRINTED_WIDTH,
+        height=max(figure.layout.height, 260) + 70 + on_top,
+        margin={"t": 86 + on_top, "l": 10, "r": 20, "b": 10},
+        font={"color": INK, "family": "sans-serif"},
+        title={"text": safe(title, 84), "subtitle_text": safe(state.subject(), 100), **heading},
+    )
+    return printed.update_traces(textfont_color=INK)
+
+
 def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
     """Names at positions 0, 1, 2...: so that "1" stays a name, and a word may occur twice."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(plain.abridged(name, length)) for name in names],
+        "ticktext": [safe(abridged(name, length)) for name in names],
         "showgrid": False,
         "zeroline": False,
     }
@@ -198,7 +220,7 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
 
 def _cell_font(size: int) -> dict[str, Any]:
     """Plotly's own choice of contrast ignores that our fills are translucent."""
-    ink = "#fafafa" if st.context.theme.type == "dark" else "#1f2028"
+    ink = "#fafafa" if st.context.theme.type == "dark" else INK
     return {"size": size + 3 * state.presenting(), "color": ink}
 
 
@@ -226,4 +248,4 @@ def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: in
         if values is curves["validation accuracy"]:
             figure.update_yaxes(accuracy_axis(values))
         with column:
-            show(figure, height, f"{key} {name}")
+            show(figure, height, f"{key} {name}", f"{name[0].upper()}{name[1:]} by epoch")

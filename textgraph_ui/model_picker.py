@@ -5,16 +5,29 @@ from typing import Any
 
 import streamlit as st
 
-from textgraph_core.models import DEFAULT_MODEL, MODELS, Entry
+from textgraph_core.models import DEFAULT_MODEL, MODELS, Entry, model_groups
 from textgraph_ui import state, widgets
 
 
 def pick_model(
     name: str, models: Sequence[str] = tuple(MODELS), first: str = DEFAULT_MODEL, **layout: Any
 ) -> str:
-    ordered = sorted(models, key=lambda model: model != first)
-    captions = {model: f"{MODELS[model].title}, {MODELS[model].source}" for model in ordered}
-    return widgets.select("Model", name, captions, **layout)
+    """A select box has no groups, so each heading is an option that stands for its first model."""
+    captions: dict[str, str] = {}
+    stands_for = {}
+    for heading, names in model_groups(models).items():
+        if captions:  # the main models need none
+            captions[heading], stands_for[heading] = f"── {heading} ──", names[0]
+        captions |= {model: f"{MODELS[model].title}, {MODELS[model].source}" for model in names}
+    chosen = state.get_choice(name, sorted(models, key=lambda model: model != first))
+    state.put(**{name: chosen})
+
+    def changed(new: str) -> None:
+        state.put(**{name: stands_for.get(new, new)})
+
+    shown = widgets.controlled(f"{name}_widget", chosen, changed)
+    st.selectbox("Model", list(captions), format_func=captions.__getitem__, **shown, **layout)
+    return chosen
 
 
 def pick_recipe(entry: Entry) -> bool:

@@ -14,9 +14,8 @@ from markupsafe import Markup
 
 from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted, percent, summands
-from textgraph_ui.colours import GREY
+from textgraph_core.pictures.colours import GREY
 
-SNIPPET_CHARACTERS = 300
 Kind = Literal["info", "success", "warning", "error"]
 
 
@@ -103,12 +102,3 @@ def facts(
         for place, line in enumerate(lines)
     )
     return html('<table class="tg-facts {}">{}{}</table>', "sum" * (totals is not None), head, body)
-
-
-def abridged(name: str, length: int) -> str:
-    """Shortened in the middle, since long names often differ only at the end."""
-    return name if len(name) <= length else f"{name[: length // 2]}…{name[-(length - 1) // 2 :]}"
-
-
-def shortened(content: str, length: int = SNIPPET_CHARACTERS) -> str:
-    return content if len(content) <= length else content[: length - 1] + "…"

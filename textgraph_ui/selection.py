@@ -12,11 +12,11 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.samples import FIRST, SAMPLES, Sample, language_of, sample_id
 from textgraph_core.errors import MissingError
 from textgraph_core.models import BASELINE, DEFAULT_MODEL
+from textgraph_core.pictures.colours import label_colours
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_ui import actions, plain, state, store, widgets
-from textgraph_ui.colours import label_colours
 from textgraph_ui.copying import copyable
 from textgraph_ui.scores import run_caption
 
@@ -130,6 +130,7 @@ def pick(
             choose,
             290,
         )
+    state.set_subject(shown.byline if shown and with_run else names.get(dataset_id, ""))
     return Selection(
         dataset_id,
         names.get(dataset_id, dataset_id),

@@ -6,8 +6,6 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
@@ -16,13 +14,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from textgraph_core.cli import take_graphs_option
+from textgraph_core.paths import package_folder
+from textgraph_core.pictures.page import STATIC, VIS_FOLDER
 
 # Even if some text were read as markup, the browser would fetch nothing from another host.
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 
-_pyvis = find_spec("pyvis")
-assert _pyvis
-VIS_FOLDER = Path(str(_pyvis.origin)).parent / "lib" / "vis-9.1.2"
 # The Windows registry may call .js files plain text, which browsers refuse as modules.
 mimetypes.add_type("text/javascript", ".js")
 
@@ -64,6 +61,7 @@ def _warm_up() -> None:
 WARMING = threading.Lock()
 ROUTES = [
     Mount("/textgraph/vis", StaticFiles(directory=VIS_FOLDER)),
-    Mount("/textgraph", StaticFiles(directory=Path(__file__).parent / "graph" / "static")),
+    Mount("/textgraph/plotly", StaticFiles(directory=package_folder("plotly") / "package_data")),
+    Mount("/textgraph", StaticFiles(directory=STATIC)),
 ]
 MIDDLEWARE = [Middleware(_with_content_policy)]

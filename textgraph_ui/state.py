@@ -68,6 +68,15 @@ def put(**values: object) -> None:
             _values()[name] = str(value)
 
 
+def subject() -> str:
+    """The run or dataset that this page is about, for a picture that is saved from it."""
+    return str(st.session_state.get("subject", ""))
+
+
+def set_subject(name: str) -> None:
+    st.session_state["subject"] = name
+
+
 def presenting() -> bool:
     return get_flag("present")
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import pandas as pd
 import streamlit as st
 
-from textgraph_core.figures import counted
-from textgraph_ui import plain, state
+from textgraph_core.figures import counted, shortened
+from textgraph_ui import saving, state
 
 MAX_ROWS = 1000
 ROW_PIXELS, LABEL_PIXELS = 33, 84
@@ -25,6 +25,13 @@ def fitted(table: pd.DataFrame, most: int, row: int | None = None) -> int | Lite
 
 def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any) -> Any:
     """Show `table`. Returns the index of a row in which a cell has just been clicked, or None."""
+    cell = clicked_cell(table, key, height, **layout)
+    return cell[0] if cell else None
+
+
+def clicked_cell(
+    table: pd.DataFrame, key: str, height: int, **layout: Any
+) -> tuple[Any, str] | None:
     # A click is on the rows as they were drawn, and a new run may have joined them since.
     drawn = st.session_state.get(f"{key}_drawn", table.index)
     st.session_state[f"{key}_drawn"] = table.index
@@ -41,7 +48,8 @@ def clicked_row(table: pd.DataFrame, key: str, height: int = 400, **layout: Any)
     if not event.selection.cells:
         return None
     st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
-    return drawn[event.selection.cells[0][0]]
+    row, column = event.selection.cells[0]
+    return drawn[row], column
 
 
 def documents(
@@ -73,9 +81,11 @@ def documents(
         row_height=max(lines, LINES[0]) * LINE_PIXELS + 8 if lines > 1 else None,
     )
     count = counted(len(table), "document")
-    plain.caption(
+    saving.table_file(
+        _for_saving(table, list(columns)),
+        key,
         f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one "
-        "to open its graph."
+        "to open its graph.",
     )
     if row is not None:
         state.open_document(int(row))
@@ -86,22 +96,22 @@ def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -
     """Rows of `held_out_predictions`."""
     sure = st.column_config.NumberColumn("Sure", format="%.0f%%")
     documents(
-        table.assign(confidence=100 * table.confidence),
+        table.assign(percent_sure=100 * table.confidence),
         key,
         height,
         label="Label",
         predicted="Predicted",
-        confidence=sure,
+        percent_sure=sure,
         **more,
     )
 
 
 def preview(table: pd.DataFrame, rows: int, height: int, **layout: Any) -> None:
     """The first `rows` of `table`, with long texts shortened."""
-    shown = table.head(rows).map(lambda c: plain.shortened(c) if isinstance(c, str) else c)
+    shown = table.head(rows).map(lambda c: shortened(c) if isinstance(c, str) else c)
     st.dataframe(shown, hide_index=True, height=fitted(shown, height), **layout)
-    if len(table) > rows:
-        plain.caption(f"The first {rows:,} of {len(table):,} rows.")
+    part = f"The first {rows:,} of {len(table):,} rows." * (len(table) > rows)
+    saving.table_file(table, "rows", part)
 
 
 def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:
@@ -110,6 +120,12 @@ def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:
         if words.strip()
         else table
     )
+
+
+def _for_saving(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """With whole texts, and with the warning of `marked_uncalibrated` if `table` has it."""
+    names = [*columns, "text", *table.columns.intersection(["confidence_is_calibrated"])]
+    return table[names].reset_index(names="document")
 
 
 def _columns_of(text: str) -> int:

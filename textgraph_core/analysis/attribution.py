@@ -1,7 +1,8 @@
 """Which words and edges push a prediction towards one label and away from another."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import torch
 
@@ -10,6 +11,9 @@ from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier, Predictor
 from textgraph_core.models.word_score_model import WordScoreModel
 from textgraph_core.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from textgraph_core.pictures.picture import Picture
 
 Pair = tuple[str, str]  # two words, in alphabetical order
 # An added label has no gradient, so its most frequent words are removed one by one instead.
@@ -30,6 +34,19 @@ class Explanation:
     edges: dict[Pair, float]  # likewise
     exact: bool  # whether the words' scores add up to the lead, with nothing left over
     method: str  # how the scores were found, as a phrase
+    # What was explained: the arguments of `explain`.
+    subject: tuple[Predictor, str, Edits, str | None] = field(repr=False, compare=False)
+
+    def picture(self) -> "Picture":
+        """The text's graph, coloured by these scores."""
+        from textgraph_core.pictures.graphs import explained_graph
+
+        return explained_graph(*self.subject)
+
+    def _repr_html_(self) -> str:
+        from textgraph_core.reports.cards import explanation_card
+
+        return explanation_card(self)
 
 
 def pair_of(one: str, other: str) -> Pair:
@@ -72,6 +89,7 @@ def explain(
         edges=dict(sorted(edges.items(), key=lambda item: -item[1])),
         exact=exact,
         method=EXACT if exact else SHARES if trained else REMOVALS,
+        subject=(predictor, text, edits, given),
     )
 
 

@@ -24,6 +24,23 @@ def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def score_line(run: RunInfo) -> str:
+    scores = run.scores
+    low, high = wilson_interval(scores.accuracy, scores.documents)
+    original = (
+        f" · {run.test_original.accuracy:.1%} on the original test labels"
+        if run.test_original
+        else ""
+    )
+    wrong = round(scores.documents * (1 - scores.accuracy))
+    line = (
+        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · "
+        f"macro-F1 {scores.macro_f1:.1%} · "
+        f"{wrong:,} wrong of {scores.documents:,} {run.scored_split} documents"
+    )
+    return "\n".join([line, *(f"⚠ {caveat}" for caveat in run.caveats())])
+
+
 def mcnemar(wins: int, losses: int) -> float:
     """The exact test's p, from the documents on which only one of two runs is right."""
     from scipy.stats import binomtest

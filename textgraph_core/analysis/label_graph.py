@@ -10,6 +10,7 @@ import torch
 from textgraph_core.arrays import Floats
 from textgraph_core.builders.label_word import edge_factor, label_distribution
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.errors import TextGraphError
 from textgraph_core.models.classifier import Classifier, Predictor
 from textgraph_core.models.pdgcn import PDGCN
 from textgraph_core.text.tokens import USUAL, Splitter, Token
@@ -29,7 +30,10 @@ class LabelGraph:
 
     @staticmethod
     def of(predictor: Predictor) -> "LabelGraph":
-        return next(LabelGraph(m, m.model) for m in predictor.members if isinstance(m.model, PDGCN))
+        for member in predictor.members:
+            if isinstance(member.model, PDGCN):
+                return LabelGraph(member, member.model)
+        raise TextGraphError("Only a run of PDGCN has a label graph.")
 
     @property
     def labels(self) -> list[str]:

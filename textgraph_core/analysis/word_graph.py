@@ -32,6 +32,7 @@ class WordGraph:
     arcs: Edges  # between the tokens that are left
     directed: bool
     relations: tuple[str, ...]  # the names of the edges' types, if they have any
+    is_bag: bool = False  # whether the model links no words at all
 
     @staticmethod
     def of(document: Documents, graph: Graph | None) -> "WordGraph":
@@ -43,7 +44,9 @@ class WordGraph:
             arcs = graph.edges.between(graph.nodes.position)
         counts = np.bincount(document.tokens, minlength=len(document.words))
         known = (document.word_ids != UNKNOWN).tolist()
-        return WordGraph(document.words, counts.tolist(), known, edges, arcs, directed, relations)
+        return WordGraph(
+            document.words, counts.tolist(), known, edges, arcs, directed, relations, not graph
+        )
 
     def edge_list(self) -> list[tuple[str, str, float]]:
         edges = self.edges

@@ -26,6 +26,7 @@ class Reach:
 class Builder:
     edges: Callable[[Documents, Nodes, "GraphSettings"], Edges]  # between the nodes
     reach: Reach | None = None
+    caption: str = ""  # what an edge is, under a picture
     relations: tuple[str, ...] = ()  # the names of the edges' types
     always_directed: bool = False
     links_distinct_words: bool = False  # so that no model can have a node for each position

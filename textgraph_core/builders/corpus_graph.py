@@ -52,7 +52,7 @@ def dependency_pmi(documents: Documents, vocabulary_size: int) -> sparse.csr_arr
 def similar_words(documents: Documents, vocabulary_size: int, k: int) -> sparse.csr_array:
     """The cosine of each word's vector with its k nearest, among the commonest words."""
     vectors = torch.from_numpy(documents.by_vocabulary(documents.vectors, vocabulary_size))
-    counts = documents.by_vocabulary(documents.document_frequency(), vocabulary_size)
+    counts = documents.by_vocabulary(documents.document_frequency() * 1.0, vocabulary_size)
     words = np.flatnonzero(counts)
     common = words[np.argsort(-counts[words], kind="stable")[:COMPARED_WORDS]]
     k, candidates = min(k + 1, len(common)), vectors[common].T  # a word also finds itself

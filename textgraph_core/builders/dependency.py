@@ -52,6 +52,7 @@ def parse_all(corpus: Corpus) -> Iterator[str]:
 
 BUILDER = Builder(
     dependency_edges,
+    caption="An arrow leads from a head to its dependent in the parse.",
     relations=parses.RELATIONS,
     always_directed=True,
     check=check_installed,

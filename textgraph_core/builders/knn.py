@@ -100,5 +100,9 @@ def _nearest(profiles: Floats | sparse.csr_array, k: int, first_node: int) -> It
 
 
 BUILDER = Builder(
-    knn_edges, Reach("k", 1, k_for), links_distinct_words=True, weights_are_similarities=True
+    knn_edges,
+    Reach("k", 1, k_for),
+    caption="kNN links each word to the k that are most like it.",
+    links_distinct_words=True,
+    weights_are_similarities=True,
 )

@@ -16,11 +16,12 @@ import numpy as np
 
 from textgraph_core.builders import BUILT_IN, GraphFunction
 from textgraph_core.builders.builder import Builder
-from textgraph_core.builders.graph import Edges, Nodes
+from textgraph_core.builders.graph import Edges, Nodes, position_nodes
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.errors import TextGraphError
 from textgraph_core.paths import GRAPHS_VARIABLE, graphs_file
-from textgraph_core.text.vocabulary import Documents
+from textgraph_core.text.corpus import Corpus
+from textgraph_core.text.vocabulary import Documents, Vocabulary
 
 HEAVIEST = float(np.finfo(np.float32).max)
 _NAME = re.compile(r"\w[\w.-]{0,39}")
@@ -74,6 +75,14 @@ def builder_of(name: str) -> Builder:
         _function(name)
 
     return Builder(partial(_edges, name), check=check)
+
+
+def fingerprint(name: str, texts: list[str]) -> list[list[float]]:
+    """The edges that the graph gives these texts. They tell when its function has changed."""
+    corpus = Corpus.from_texts(texts)
+    documents = Vocabulary.fit(corpus, min_documents=1).encode(corpus)
+    edges = _edges(name, documents, position_nodes(documents), GraphSettings(graph=name))
+    return [column.tolist() for column in (edges.source, edges.target, edges.weight)]
 
 
 def _function(name: str) -> GraphFunction:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from textgraph_core.builders import builder_of, graph_names
+from textgraph_core.errors import TextGraphError
 from textgraph_core.settings import Group, Settings, being, option
 
 if TYPE_CHECKING:
@@ -70,6 +71,17 @@ class GraphSettings(Settings):
         "Shuffle each text in its own way. Otherwise a model can learn where a word came from.",
         only_if=being("edges", "shuffled"),
     )
+
+    @staticmethod
+    def asked_for(given: Mapping[str, Any]) -> "GraphSettings":
+        """A k asks for the kNN graph. A window or k that the graph has no use for is refused."""
+        settings = GraphSettings.create({"graph": "knn" if "k" in given else "window", **given})
+        if idle := [
+            name for name in ("window", "k") if name in given and not settings.applies(name)
+        ]:
+            raise TextGraphError(f"The graph {settings.graph!r} has no {idle[0]}.")
+        settings.builder.check()
+        return settings
 
     @property
     def builder(self) -> "Builder":

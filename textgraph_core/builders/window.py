@@ -18,4 +18,8 @@ def window_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) ->
     return Edges.join(parts).between_nodes(nodes, settings.is_directed)
 
 
-BUILDER = Builder(window_edges, Reach("window", 2, lambda settings, _: settings.window))
+BUILDER = Builder(
+    window_edges,
+    Reach("window", 2, lambda settings, _: settings.window),
+    "An edge links two words that stand within one window.",
+)

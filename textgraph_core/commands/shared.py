@@ -1,7 +1,7 @@
 """From parsed arguments to the library's objects."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -15,9 +15,9 @@ from textgraph_core.data.giving_back import SUFFIXES
 from textgraph_core.data.loading import load_dataset
 from textgraph_core.data.table import ReadOptions
 from textgraph_core.errors import TextGraphError
-from textgraph_core.models import entry_of
+from textgraph_core.models import MODELS, entry_of
 from textgraph_core.runs.records import Request
-from textgraph_core.settings import Group
+from textgraph_core.settings import Group, Option
 
 Result = tuple[Any, str]  # for --json, and for people
 _SETTING = "setting:"
@@ -29,34 +29,45 @@ def add_setting_options(parser: argparse.ArgumentParser, model: str) -> None:
         group: parser.add_argument_group(f"{model}: {group.lower()} settings") for group in Group
     }
     for name, option in settings.options().items():
-        kind: dict[str, Any] = {
-            "type": type(option.default),
-            "metavar": "|".join(option.offered) or "X",
-        }
-        if isinstance(option.default, bool):
-            kind = {"action": argparse.BooleanOptionalAction}
         automatic = (
             "" if option.automatic is None else f" {option.automatic:g} chooses by the data."
         )
         paper = settings.PAPER.get(name, option.default)
         defaults = f"{option.default}" + f"; with --paper, {paper}" * (paper != option.default)
-        groups[option.group].add_argument(
-            f"--{name.replace('_', '-')}",
-            dest=_SETTING + name,
-            help=f"{option.meaning}{automatic} Default: {defaults}.".replace("%", "%%"),
-            **kind,
-        )
+        meaning = f"{option.meaning}{automatic} Default: {defaults}.".replace("%", "%%")
+        _add_setting(groups[option.group], option, meaning)
 
 
-def request_from(arguments: argparse.Namespace, **more: Any) -> Request:
-    settings = {
+def add_every_setting(parser: argparse.ArgumentParser) -> None:
+    """Those of all models, unlisted."""
+    options = {n: o for entry in MODELS.values() for n, o in entry.settings.options().items()}
+    for option in options.values():
+        _add_setting(parser, option, argparse.SUPPRESS)
+
+
+def _add_setting(parser: argparse._ActionsContainer, option: Option, meaning: str) -> None:
+    kind: dict[str, Any] = {
+        "type": type(option.default),
+        "metavar": "|".join(option.offered) or "X",
+    }
+    if isinstance(option.default, bool):
+        kind = {"action": argparse.BooleanOptionalAction}
+    flag = f"--{option.name.replace('_', '-')}"
+    parser.add_argument(flag, dest=_SETTING + option.name, help=meaning, **kind)
+
+
+def settings_from(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {
         name.removeprefix(_SETTING): value
         for name, value in vars(arguments).items()
         if name.startswith(_SETTING) and value is not None
     }
+
+
+def request_from(arguments: argparse.Namespace, **more: Any) -> Request:
     return Request(
         model=arguments.model,
-        settings=settings,
+        settings=settings_from(arguments),
         paper=arguments.paper,
         device=arguments.device,
         **more,
@@ -70,17 +81,24 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def output_path(arguments: argparse.Namespace) -> Path | None:
-    output = Path(arguments.output) if arguments.output else None
-    if output and (output.exists() or output.suffix.lower() not in SUFFIXES):
-        raise TextGraphError("--output must name a .xlsx or .csv file that does not exist yet.")
+def output_path(arguments: argparse.Namespace, suffixes: Sequence[str] = SUFFIXES) -> Path | None:
+    """Checked before any long work."""
+    if not arguments.output:
+        return None
+    output = Path(arguments.output)
+    if output.exists() or output.suffix.lower() not in suffixes:
+        raise TextGraphError(
+            f"--output must name a {' or '.join(suffixes)} file that does not exist yet."
+        )
+    if not output.parent.is_dir():
+        raise TextGraphError(f"There is no folder {output.parent} to write into.")
     return output
 
 
-def dataset_from(arguments: argparse.Namespace) -> Dataset:
+def dataset_from(arguments: argparse.Namespace, data: str | None = None) -> Dataset:
     with download_bar() as progress:
         return load_dataset(
-            arguments.data, arguments.test, progress=progress, **reading_options(arguments)
+            data or arguments.data, arguments.test, progress=progress, **reading_options(arguments)
         )
 
 

@@ -31,6 +31,7 @@ def csv_bytes(table: pd.DataFrame, header: bool = True) -> bytes:
     """UTF-8 with the mark that Excel needs. A text that could run as a formula gets a leading '."""
 
     def guarded(cell: Any) -> Any:
+        cell = "; ".join(cell) if isinstance(cell, list) else cell
         risky = isinstance(cell, str) and re.match(_FORMULA_START, cell)
         return f"'{cell}" if risky and not re.fullmatch(_NUMBER, cell) else cell
 

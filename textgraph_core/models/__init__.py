@@ -1,5 +1,6 @@
 """The registry of models, with their captions. A model's own module, and so torch, loads late."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from importlib import import_module
@@ -62,6 +63,13 @@ class Entry:
     @property
     def has_paper_recipe(self) -> bool:
         return bool(self.settings.PAPER)
+
+    @property
+    def group(self) -> str:
+        if self.settings is EnsembleSettings:
+            return "Several models"
+        named = {Family.DOCUMENT_GRAPH: "A graph for each document", Family.NO_GRAPH: "No graph"}
+        return named.get(self.family, "One graph for the corpus")
 
     def recipe_name(self, recipe: Recipe) -> str:
         return self.source_kind if recipe == "paper" else recipe
@@ -186,6 +194,7 @@ MODELS = {
         summary="Averages the answers of TextLevelGNN, TextING and PDGCN, or of runs you pick.",
     ),
 }
+MAIN_MODELS = ("textlevel", "texting", "pdgcn")
 DEFAULT_MODEL = "texting"
 LESSON_MODEL = "gcn"
 LABEL_GRAPH_MODEL = "pdgcn"
@@ -196,6 +205,16 @@ def entry_of(name: str) -> Entry:
     if name not in MODELS:
         raise TextGraphError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
     return MODELS[name]
+
+
+def model_groups(names: Iterable[str] = MODELS) -> dict[str, list[str]]:
+    """For pickers, by their headings. The main models lead."""
+    groups: dict[str, list[str]] = {"The main models": []}
+    for name in names:
+        groups.setdefault(
+            "The main models" if name in MAIN_MODELS else MODELS[name].group, []
+        ).append(name)
+    return {heading: members for heading, members in groups.items() if members}
 
 
 def with_recipe(name: str, model: str, recipe: Recipe) -> str:

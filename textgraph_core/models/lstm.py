@@ -6,10 +6,12 @@ A batch has B texts with n positions in all, and a state has m numbers.
 `step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 
-from textgraph_core.builders.graph import Graph
+from textgraph_core.builders.graph import Edges, Graph
 from textgraph_core.models.base import NO_EDITS, Edits, Output, Shape
 from textgraph_core.models.ops.padding import Padded, PaddedBatch
 from textgraph_core.models.sequence_model import SequenceModel, in_order
@@ -55,5 +57,7 @@ class LSTM(SequenceModel[LSTMSettings, PaddedBatch]):
         return s
 
     def graph_of(self, documents: Documents, edits: Edits = NO_EDITS) -> Graph:
-        """The chain along which the state is handed on."""
-        return in_order(documents, window=2)
+        """The chain along which the state is handed on, and back."""
+        chain = in_order(documents, window=2)
+        ways = [chain.edges, Edges.of(chain.edges.target, chain.edges.source)]
+        return replace(chain, edges=Edges.join(ways[: len(self.cells)]))

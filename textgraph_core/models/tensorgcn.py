@@ -13,9 +13,9 @@ from torch import nn
 
 from textgraph_core.builders.corpus_graph import dependency_pmi, similar_words, word_word_edges
 from textgraph_core.models.base import NO_EDITS, Edits, Model, Output, Shape, TrainingData
-from textgraph_core.models.ops.corpus_graph import CorpusGraph, thinned
+from textgraph_core.models.ops.corpus_graph import thinned
 from textgraph_core.models.ops.elementwise import dropout
-from textgraph_core.models.ops.graph_tensor import AmongCopies, FoldedIntoEach
+from textgraph_core.models.ops.graph_tensor import AmongCopies, FoldedIntoEach, GraphWithVectors
 from textgraph_core.models.steps import LOGITS, keep, step
 from textgraph_core.recipes.tensorgcn import TensorGCNSettings
 from textgraph_core.text.vocabulary import Documents
@@ -24,9 +24,9 @@ from textgraph_core.text.vocabulary import Documents
 class TensorGCN(Model[TensorGCNSettings, FoldedIntoEach]):
     def __init__(self, settings: TensorGCNSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        self.nearby = CorpusGraph(settings, shape.words)  # each is an Â_r and its W₀_r
-        self.meaning = CorpusGraph(settings, shape.words)
-        self.syntax = CorpusGraph(settings, shape.words)
+        self.nearby = GraphWithVectors(settings, shape)  # each is an Â_r and its W₀_r
+        self.meaning = GraphWithVectors(settings, shape)
+        self.syntax = GraphWithVectors(settings, shape)
         self.graphs = (self.nearby, self.meaning, self.syntax)
         self.among = AmongCopies(settings.width, len(self.graphs), settings.gentle_start)  # W
         self.second = nn.Linear(len(self.graphs) * settings.width, shape.labels)  # each W₁_r
@@ -42,6 +42,9 @@ class TensorGCN(Model[TensorGCNSettings, FoldedIntoEach]):
         self.nearby.build(thinned(nearby, settings), documents, self.word_weights)
         self.meaning.build(settings.meaning_weight * meaning, documents, self.word_weights)
         self.syntax.build(thinned(syntax, settings), documents, self.word_weights)
+        vectors = documents.by_vocabulary(documents.vectors, self.shape.words)
+        for A in self.graphs:
+            A.vectors = settings.vector_length * torch.from_numpy(vectors)
 
     def batch(self, documents: Documents, edits: Edits = NO_EDITS) -> FoldedIntoEach:
         return FoldedIntoEach.of([A.fold_in(documents, self.word_weights) for A in self.graphs])
@@ -65,6 +68,7 @@ class TensorGCN(Model[TensorGCNSettings, FoldedIntoEach]):
 
     def settle(self) -> None:
         # No text that is folded in changes the words' rows of H′.
-        hidden = self.among.mix([A.into_words(A.inputs()).relu() for A in self.graphs])
-        for A, rows in zip(self.graphs, hidden, strict=True):
-            A.word_hidden = rows
+        inputs = [A.inputs() for A in self.graphs]
+        within = [A.into_words(X).relu() for A, X in zip(self.graphs, inputs, strict=True)]
+        for A, X, H in zip(self.graphs, inputs, self.among.mix(within), strict=True):
+            A.settled_inputs, A.word_hidden = X.words, H

@@ -27,6 +27,12 @@ class TensorGCNSettings(TextGCNSettings):
         label="Word vectors",
         suggestions=lambda: BUILT_IN_VECTORS,
     )
+    vector_length: float = option(
+        1.0,
+        Group.WORDS,
+        "A word's input has its vector, at this length; 0 leaves it one-hot.",
+        bounds=(0, 100),
+    )
     parses: str = option(
         "auto",
         Group.MAIN,

@@ -2,11 +2,13 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from textgraph_core.data.records import DatasetReference, Id, now
+from textgraph_core.errors import TextGraphError
 from textgraph_core.features.hub import Checkpoint
 from textgraph_core.figures import counted, listed
 from textgraph_core.models import with_recipe
@@ -37,6 +39,10 @@ class Request(BaseModel):
     @property
     def recipe(self) -> Recipe:
         return "paper" if self.paper else "tuned"
+
+    def having(self, settings: Mapping[str, Value], **fields: Any) -> "Request":
+        """A copy with these further settings, and these other fields."""
+        return self.model_copy(update={"settings": {**self.settings, **settings}, **fields})
 
 
 class ValidationScore(BaseModel):
@@ -122,6 +128,25 @@ class RunInfo(BaseModel):
     @property
     def title(self) -> str:
         return with_recipe(self.name, self.model, self.recipe)
+
+    @property
+    def scored_split(self) -> str:
+        return "test" if self.test else "validation"
+
+    @property
+    def scores(self) -> Scores:
+        """On `scored_split`."""
+        scores = self.test or self.validation
+        if scores is None:
+            raise TextGraphError(
+                "This dataset is too small to hold any documents out, so there are no errors to "
+                "study."
+            )
+        return scores
+
+    @property
+    def byline(self) -> str:
+        return f"{self.title} on {self.dataset.name}"
 
     def caveats(self) -> list[str]:
         """What a reader must know to take the score rightly."""

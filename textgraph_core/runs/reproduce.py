@@ -52,10 +52,15 @@ def with_examples(changes: Changes, run: Run, dataset: Dataset) -> Changes:
 
 
 def command_line(run: RunInfo) -> str:
-    parts = ["textgraph", "train", run.dataset.id, "--model", run.model, "--seed", str(run.seed)]
-    parts += ["--paper"] * starts_from_paper(run)
-    for name, value in changed_settings(run).items():
-        flag = name.replace("_", "-")
+    request = Request(model=run.model, settings=changed_settings(run), paper=starts_from_paper(run))
+    return command("train", run.dataset.id, request, "--seed", run.seed)
+
+
+def command(name: str, dataset_id: str, request: Request, *more: object) -> str:
+    parts = ["textgraph", name, dataset_id, "--model", request.model, *map(str, more)]
+    parts += ["--paper"] * request.paper
+    for setting, value in request.settings.items():
+        flag = setting.replace("_", "-")
         if isinstance(value, bool):
             parts.append(f"--{flag}" if value else f"--no-{flag}")
         else:

@@ -19,7 +19,7 @@ from textgraph_core.storage import read_record, replacing, visible_folders, writ
 EXAMPLES = "examples.parquet"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Run:
     info: RunInfo
     predictor: Predictor
@@ -28,6 +28,14 @@ class Run:
     # The texts that labels were added from, with those labels. They are documents, so an export
     # may leave them out, and no checksum covers them.
     examples: dict[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.info.id}: {self.info.byline}>"
+
+    def _repr_html_(self) -> str:
+        from textgraph_core.reports.cards import run_card
+
+        return run_card(self.info)
 
     def save(self, folder: Path) -> None:
         if folder.exists():

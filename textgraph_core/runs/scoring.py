@@ -10,6 +10,7 @@ from textgraph_core.runs.records import RunInfo, Scores
 from textgraph_core.runs.run import Run
 
 ENCODED_TEXTS = 500  # between two reports of progress
+READABLE_LABELS = 16  # in a confusion matrix
 
 
 def scored_run(
@@ -69,3 +70,16 @@ def per_label(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
         "f1": np.where(documents > 0, f1, np.nan),
     }
     return pd.DataFrame(columns, index=labels)
+
+
+def most_confused(matrix: pd.DataFrame) -> pd.DataFrame:
+    """As many labels as stay readable, taken from the largest confusions down."""
+    if len(matrix) <= READABLE_LABELS:
+        return matrix
+    counts = matrix.to_numpy().copy()
+    np.fill_diagonal(counts, 0)
+    largest = np.column_stack(
+        np.unravel_index(np.argsort(-counts, axis=None, kind="stable"), counts.shape)
+    )
+    kept = np.sort(pd.unique(largest.ravel())[:READABLE_LABELS])
+    return matrix.iloc[kept, kept]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from textgraph_core.data.dataset import read_dataset_info
+from textgraph_core.data.dataset import Dataset, read_dataset_info
 from textgraph_core.data.records import DatasetInfo
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.errors import TextGraphError
@@ -30,8 +30,10 @@ class Workspace(DatasetStore):
     def run(self, run_id: str) -> Run:
         return Run.load(self.find("run", run_id))
 
-    def open_run(self, id_or_folder: str | PathLike[str]) -> Run:
+    def open_run(self, id_or_folder: Run | str | PathLike[str]) -> Run:
         """For the command line and Python. The app never takes a path."""
+        if isinstance(id_or_folder, Run):
+            return id_or_folder
         folder = Path(id_or_folder)
         return Run.load(folder) if (folder / "run.json").exists() else self.run(str(id_or_folder))
 
@@ -58,6 +60,11 @@ class Workspace(DatasetStore):
             return run.dataset.id if run.dataset.id in same else same[0]
         taken = any(info.id == run.dataset.id for info in datasets)
         return f"{run.dataset.id[:60]}-other" if taken else run.dataset.id
+
+    def dataset_of(self, run: RunInfo) -> Dataset | None:
+        """The run's documents, if they are here."""
+        home = self.home_of(run, self.datasets())
+        return self.dataset(home) if self.has("dataset", home) else None
 
     def unreadable(self) -> list[tuple[str, str, str]]:
         """(kind, id, why) for each folder that `datasets` or `runs` leaves out."""

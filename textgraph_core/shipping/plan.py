@@ -30,6 +30,18 @@ FOUR_WIDE: Settings = {
     "dropout": 0.0,
     "vector_dropout": 0.05,
 }
+# For the lesson on order. No word weights give a word's place away.
+TINY: Settings = {
+    "vectors": "random",
+    "width": 8,
+    "epochs": 20,
+    "learning_rate": 0.02,
+    "word_learning_rate": 0.02,
+    "pieces": "off",
+    "emphasis": False,
+    "dropout": 0.0,
+    "word_dropout": 0.0,
+}
 
 
 def _defaults(*models: str) -> dict[str, Request]:
@@ -54,7 +66,23 @@ RUNS: dict[str, dict[str, Request]] = {
     },
     # With one round the narrowest window must fail, and a student can mend that with more.
     "distance": {**_defaults("tfidf"), "texting": _small({**PLAIN, "window": 5, "steps": 1})},
-    "order": {**_defaults("tfidf"), "texting": _small({"directed": True})},
+    "order": {
+        **_defaults("tfidf"),
+        "texting": _small({"directed": True}),
+        "window-gcn": Request(
+            model="window-gcn", name="Window-GCN, small", settings=TINY | {"readout": "mean"}
+        ),
+        "cnn": Request(
+            model="cnn",
+            name="CNN, small",
+            settings=TINY | {"readout": "max", "filter_width": 3, "filters": 4},
+        ),
+        "lstm": Request(
+            model="lstm",
+            name="LSTM, small",
+            settings=TINY | {"readout": "last", "bidirectional": False, "memory": 8},
+        ),
+    },
     "news": _defaults("tfidf", "knn-sgc", "window-gcn", "pdgcn", "textlevel", "texting"),
     "r8": _defaults("pdgcn", "texting"),
     "trec": _defaults("texting"),

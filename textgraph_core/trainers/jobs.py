@@ -9,7 +9,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -84,6 +85,14 @@ class JobQueue:
     def lock(self, name: str) -> FileLock:
         """Locks are outside the job's folder, because Windows cannot delete one that is held."""
         return FileLock(self.workspace.root / "locks" / f"{name}.lock")
+
+    @contextmanager
+    def holding(self, job_id: str) -> Iterator[None]:
+        """While this process trains it."""
+        with (lock := self.lock(job_id)):
+            yield
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
 
     def add(self, dataset_id: str, request: Request, job_id: str | None = None) -> Job:
         """Queue a job, without starting a worker. A request that cannot work is refused here."""

@@ -11,22 +11,40 @@ from textgraph_core.builders import builder_of
 from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.data.records import Id, now
 from textgraph_core.errors import TextGraphError
+from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Request, RunInfo, Value, new_id
+from textgraph_core.runs.workspace import Workspace
 from textgraph_core.settings import Option
 from textgraph_core.storage import read_record, write_record
 from textgraph_core.trainers.jobs import JobQueue
+from textgraph_core.trainers.planned import Planned
 from textgraph_core.trainers.training import checked_settings, title_of
 
 FORMAT = 1
 MAX_RUNS = 100
 # The settings that the app offers to sweep.
-OFFERED = ("window", "k", "graph", "directed", "steps", "d", "orthogonality", "smoothness")
+OFFERED = (
+    "window",
+    "k",
+    "graph",
+    "directed",
+    "steps",
+    "d",
+    "orthogonality",
+    "smoothness",
+    "filter_width",
+    "bidirectional",
+    "bigrams",
+    "layers",
+)
 # A first choice of values, for the numbers among them.
 USUAL_VALUES: dict[str, list[Value]] = {
     "window": [2, 3, 5, 8],
     "encoder": ["none", "auto"],
     "k": [1, 3, 5, 8],
     "steps": [1, 2, 3, 4],
+    "filter_width": [1, 2, 3, 5],
+    "layers": [1, 2, 3],
     "d": [2, 5, 10, 20],
     "orthogonality": [0.0, 0.5, 1.0, 2.0],
     "smoothness": [0.0, 0.00001, 0.0001, 0.001],
@@ -65,6 +83,17 @@ class Sweep(BaseModel):
         return {one: [cell.run for cell in self.cells if cell.value == one] for one in self.values}
 
     @property
+    def planned(self) -> list[Planned]:
+        # A sweep only compares accuracies, so it needs no calibration.
+        shared = {"sweep": self.id, "calibrate": False}
+        requests = (
+            self.request.having({self.setting: cell.value}, seed=cell.seed, **shared)
+            for cell in self.cells
+        )
+        cells = zip(self.cells, requests, strict=True)
+        return [Planned(cell.run, self.dataset, request) for cell, request in cells]
+
+    @property
     def is_graph_test(self) -> bool:
         return self.setting == GRAPH_TEST and {"real", "none"} <= set(self.values)
 
@@ -89,6 +118,13 @@ def usual_values(option: Option) -> list[Value]:
     if isinstance(option.default, bool):
         return [False, True]
     return USUAL_VALUES.get(option.name, list(option.choices))
+
+
+def option_of(model: str, setting: str) -> Option:
+    options, name = entry_of(model).settings.options(), setting.replace("-", "_")
+    if name not in options:
+        raise TextGraphError(f"{model} has no setting {name!r}. It has: {', '.join(options)}.")
+    return options[name]
 
 
 def _is_installed(graph: str) -> bool:
@@ -116,18 +152,18 @@ def parse_values(option: Option, text: str) -> list[Value]:
     return [option.check(value) for value in values]
 
 
-def queue_sweep(
-    queue: JobQueue,
+def plan_sweep(
+    workspace: Workspace,
     dataset_id: str,
     request: Request,
     setting: str,
     values: Sequence[Value],
     seeds: int,
 ) -> Sweep:
-    """Queue every cell, seed by seed, so that the whole curve appears early. Starts no worker."""
-    dataset = queue.workspace.dataset(dataset_id)
+    """Store a sweep whose cells go seed by seed, so that the whole curve appears early."""
+    dataset = workspace.dataset(dataset_id)
     dataset.trainable_labels()
-    queue.workspace.check_writable()
+    workspace.check_writable()
     if not len(dataset.rows("validation")):
         raise TextGraphError(
             "A sweep chooses on validation, and this dataset is too small to have any."
@@ -137,28 +173,32 @@ def queue_sweep(
         raise TextGraphError(
             f"A sweep needs two values or more, and from 2 to {MAX_RUNS} runs in all."
         )
-    sweep_id = new_id("sweep")
-    requests = [
-        request.model_copy(
-            update={
-                "settings": {**request.settings, setting: value},
-                "seed": seed,
-                "sweep": sweep_id,
-                "calibrate": False,  # a sweep only compares accuracies
-            }
-        )
+    cells = [
+        Cell(value=value, seed=seed, run=new_id(request.model))
         for seed in range(seeds)
         for value in values
     ]
-    if not all(checked_settings(one).applies(setting) for one in requests):
+    sweep = Sweep(
+        id=new_id("sweep"), dataset=dataset_id, request=request, setting=setting, cells=cells
+    )
+    if not all(checked_settings(one.request).applies(setting) for one in sweep.planned):
         raise TextGraphError(f"{setting} has no effect with the model's other settings.")
-    cells = [
-        Cell(value=one.settings[setting], seed=one.seed, run=new_id(one.model)) for one in requests
-    ]
-    sweep = Sweep(id=sweep_id, dataset=dataset_id, request=request, setting=setting, cells=cells)
-    write_record(queue.workspace.folder("sweep", sweep_id) / "sweep.json", sweep)
-    for cell, one in zip(cells, requests, strict=True):
-        queue.add(dataset_id, one, cell.run)
+    write_record(workspace.folder("sweep", sweep.id) / "sweep.json", sweep)
+    return sweep
+
+
+def queue_sweep(
+    queue: JobQueue,
+    dataset_id: str,
+    request: Request,
+    setting: str,
+    values: Sequence[Value],
+    seeds: int,
+) -> Sweep:
+    """Starts no worker."""
+    sweep = plan_sweep(queue.workspace, dataset_id, request, setting, values, seeds)
+    for one in sweep.planned:
+        queue.add(one.dataset, one.request, one.id)
     return sweep
 
 
@@ -176,7 +216,7 @@ def submit_sweep(
         pending = {job.request.sweep for job in queue.pending()}
         same = (
             one
-            for one in sweeps(queue)
+            for one in sweeps(queue.workspace)
             if one.id in pending
             and (one.dataset, one.request, one.setting, set(one.values), one.seeds) == wanted
         )
@@ -185,11 +225,9 @@ def submit_sweep(
     return sweep
 
 
-def sweeps(queue: JobQueue) -> list[Sweep]:
+def sweeps(workspace: Workspace) -> list[Sweep]:
     """Newest first."""
-    found = queue.workspace.readable(
-        "sweep", lambda folder: read_record(folder, "sweep", Sweep, FORMAT)
-    )
+    found = workspace.readable("sweep", lambda folder: read_record(folder, "sweep", Sweep, FORMAT))
     return sorted(found, key=lambda sweep: sweep.created, reverse=True)
 
 

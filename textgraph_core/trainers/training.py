@@ -58,7 +58,7 @@ def default_name(request: Request) -> str:
         name for name in request.settings if name in changed and name not in ("vectors", "members")
     ]
     parts = [entry_of(request.model).title]
-    parts += [_in_words(name, changed[name]) for name in shown[:NAMED_SETTINGS]]
+    parts += [in_words(name, changed[name]) for name in shown[:NAMED_SETTINGS]]
     if len(shown) > NAMED_SETTINGS:
         parts.append(f"{len(shown) - NAMED_SETTINGS} more")
     return ", ".join([*parts, *([f"seed {request.seed}"] if request.seed else [])])
@@ -68,7 +68,7 @@ def title_of(request: Request) -> str:
     return with_recipe(request.name or default_name(request), request.model, request.recipe)
 
 
-def _in_words(setting: str, value: Value) -> str:
+def in_words(setting: str, value: Value) -> str:
     name = setting.replace("_", " ")
     if isinstance(value, bool):
         return name if value else f"no {name}"

@@ -16,6 +16,7 @@ from textgraph_core.storage import remove_folder
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.jobs import Job, JobQueue
 from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.trainers.planned import is_done, keep
 from textgraph_core.trainers.training import train
 from textgraph_core.trainers.validation import StoppedError
 
@@ -71,8 +72,8 @@ class JobMonitor(Monitor):
 
 def run_job(queue: JobQueue, job_id: str) -> None:
     """Turn a queued job into a run, or record why not."""
-    workspace, lock = queue.workspace, queue.lock(job_id)
-    with lock:
+    workspace = queue.workspace
+    with queue.holding(job_id):
         job = queue.read(job_id)
         if job is None or job.state != "queued":
             return
@@ -80,11 +81,9 @@ def run_job(queue: JobQueue, job_id: str) -> None:
             job.state = "running"
             monitor = JobMonitor(queue, job)
             monitor.stage("Starting")
-            dataset = workspace.dataset(job.dataset)
-            run = train(dataset, job.request, monitor, workspace, run_id=job.id)
-            # Nothing would show the run of a sweep that was deleted meanwhile.
-            if not job.request.sweep or workspace.has("sweep", job.request.sweep):
-                workspace.add_run(run)
+            if not is_done(workspace, job.id):  # the command line may have trained the same cell
+                dataset = workspace.dataset(job.dataset)
+                keep(workspace, train(dataset, job.request, monitor, workspace, run_id=job.id))
         except StoppedError:
             pass
         except Exception as error:
@@ -92,8 +91,6 @@ def run_job(queue: JobQueue, job_id: str) -> None:
             log.exception("Job %s failed", job_id)
             return
         remove_folder(queue.folder(job_id))
-    with suppress(OSError):
-        Path(lock.lock_file).unlink()
 
 
 def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from textgraph_core.analysis.comparison import score_line
 from textgraph_core.analysis.labelling import pseudo_labels
 from textgraph_core.analysis.new_label import MIN_EXAMPLES, add_label
 from textgraph_core.data.dataset import Dataset
@@ -19,7 +20,7 @@ from textgraph_ui.actions import Done
 from textgraph_ui.apply.label_file import choose_texts
 from textgraph_ui.data.reading import read_upload
 from textgraph_ui.review import review_list
-from textgraph_ui.scores import score_line, warn_if_uncalibrated
+from textgraph_ui.scores import warn_if_uncalibrated
 from textgraph_ui.selection import Selection
 
 OFFERS = 100

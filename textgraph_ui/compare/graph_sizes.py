@@ -6,8 +6,8 @@ import streamlit as st
 
 from textgraph_core.analysis.graph_sizes import graph_sizes
 from textgraph_core.data.dataset import Dataset
-from textgraph_ui import charts, empty_states, plain, store
-from textgraph_ui.colours import ACCENT, GREY
+from textgraph_core.pictures.colours import ACCENT, GREY
+from textgraph_ui import charts, empty_states, saving, store
 from textgraph_ui.selection import Selection
 
 COLUMNS = {
@@ -53,13 +53,16 @@ def show(selection: Selection) -> None:
         ),
         340,
         "sizes",
+        "The size of each kind of graph",
     )
     columns = {
         name: st.column_config.NumberColumn(label, format="localized")
         for name, label in COLUMNS.items()
     }
     st.dataframe(sizes, column_config=columns)
-    plain.caption(
+    saving.table_file(
+        sizes.rename(columns=COLUMNS).reset_index(names="Graph"),
+        "graph_sizes",
         "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, "
-        "and only P is ever stored."
+        "and only P is ever stored.",
     )

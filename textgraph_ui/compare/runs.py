@@ -18,12 +18,12 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
 from textgraph_core.figures import listed
 from textgraph_core.models import BASELINE
+from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.runs.records import Request, RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.training import title_of
 from textgraph_ui import actions, charts, empty_states, plain, state, store, tables, widgets
-from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.queueing import start_training
 from textgraph_ui.scores import flagged, run_caption
 from textgraph_ui.selection import Selection, distinct
@@ -50,6 +50,7 @@ def show(selection: Selection) -> None:
             _intervals(table, titles.tolist()),
             max(height + 20, 22 * len(table) + 60, 130),
             "intervals",
+            "Test accuracy, with 95 % intervals; grey is the baseline",
         )
     with widgets.row():
         plain.caption(

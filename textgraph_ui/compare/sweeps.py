@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,14 +12,16 @@ from textgraph_core.analysis.sweep_conclusions import best_value, graph_test
 from textgraph_core.builders.settings import EDGE_CONTROLS
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.models import DEFAULT_MODEL, MODELS, Family, entry_of
+from textgraph_core.pictures.colours import ACCENT, GREY
+from textgraph_core.reports.sweep import controls_of, shown_split, sweep_table
 from textgraph_core.runs.records import Request, Value
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.settings import Option
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.sweeps import GRAPH_TEST, OFFERED, Sweep, SweepResults
 from textgraph_core.trainers.training import settings_of, title_of
-from textgraph_ui import actions, charts, empty_states, plain, state, store, widgets
+from textgraph_ui import actions, charts, empty_states, plain, saving, state, store, widgets
 from textgraph_ui.actions import Done
-from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.selection import Selection, distinct
 from textgraph_ui.train.costs import cost_of
@@ -67,11 +70,7 @@ def graph_test_view(selection: Selection) -> None:
             f"This trains {title_of(request)} on {selection.dataset_name} with its graph, "
             f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
         )
-    plain.caption(entry_of(model).family.value)
-    if "encoder" in request.settings:
-        plain.caption(
-            "The encoder has read the whole text, so words have context with no edges too."
-        )
+    plain.caption(controls_of(request))
     if has_documents and (cost := cost_of(settings_of(request), selection.dataset, "cpu")):
         plain.caption(f"{cost} Later runs reuse the encoded texts.")
 
@@ -90,16 +89,19 @@ def _sweep_form(selection: Selection) -> None:
         setting = widgets.select("Setting", "over", captions, width=150)
         with recipe_and_graph, widgets.row(vertical_alignment="bottom", width="content"):
             request = _request(model, swept=setting)
-        usual = ", ".join(
-            f"{v:g}" if isinstance(v, float) else str(v)
-            for v in sweeps.usual_values(options[setting])
-        )
-        written = st.text_input("Values", usual, key=f"values {setting} {usual}")
+        written = values_field(options[setting])
         seeds = widgets.number("Seeds", 2, 1, width=80) or 0
         key = f"sweep_{_key(request)}_{setting}_{selection.dataset_id}"
         if st.button("Start the sweep", key=key, type="primary"):
             values = partial(sweeps.parse_values, options[setting], written)
             actions.submit(lambda: _start(selection, request, setting, values(), seeds))
+
+
+def values_field(option: Option, **layout: Any) -> str:
+    usual = ", ".join(
+        f"{v:g}" if isinstance(v, float) else str(v) for v in sweeps.usual_values(option)
+    )
+    return st.text_input("Values", usual, key=f"values {option.name} {usual}", **layout)
 
 
 def _request(model: str, swept: str = GRAPH_TEST) -> Request:
@@ -145,7 +147,7 @@ def _name(sweep: Sweep) -> str:
 def _sweeps_of(selection: Selection, graph_tests: bool) -> list[Sweep]:
     return [
         sweep
-        for sweep in sweeps.sweeps(store.queue())
+        for sweep in sweeps.sweeps(Workspace())
         if sweep.dataset == selection.dataset_id and sweep.is_graph_test == graph_tests
     ]
 
@@ -181,19 +183,18 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
         st.progress(done / len(sweep.cells), f"{done} of {len(sweep.cells)} runs finished")
     elif done < len(sweep.cells):
         plain.notice(
-            f"{len(sweep.cells) - done} of {len(sweep.cells)} runs were stopped, deleted or "
-            "failed, so there is no verdict. The Train page shows any failures.",
+            f"{len(sweep.cells) - done} of {len(sweep.cells)} runs are missing, so there is no "
+            "verdict. The Train page shows any failures; a command may still be training them.",
             "warning",
         )
     elif selection.has_documents:
         plain.notice(_conclusion(sweep.id, selection.dataset, sweep, results))
     if not done:
         return
-    point = charts.show(_figure(sweep, results), 330, "sweep", clickable=True)
-    plain.caption(
-        "Each dot is one seed; click it for that run's errors. Marks show the mean and its "
-        "deviation over seeds."
-    )
+    point = charts.show(_figure(sweep, results), 330, "sweep", _name(sweep), clickable=True)
+    with widgets.row(key="under sweep", wrap=False):
+        plain.caption("Click a seed's dot for that run's errors.")
+        saving.printed_files(sweep_table(sweep, results), "sweep", type="tertiary")
     if point and point.get("customdata"):
         state.go_to_run(selection.dataset_id, point["customdata"][0])
 
@@ -210,12 +211,12 @@ def _conclusion(sweep_id: str, dataset: Dataset, _sweep: Sweep, _results: SweepR
 
 
 def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
-    """A sweep shows validation only, so nobody chooses by test. The graph test chooses nothing."""
-    split = "test" if sweep.is_graph_test and results.runs.test.notna().all() else "validation"
+    split = shown_split(sweep, results)
     values, summary = sweep.values, results.summary
     means = go.Scatter(
         x=[values.index(value) for value in summary.index],
         y=summary[split],
+        name="mean, and deviation over seeds",
         hoverinfo="skip",
         mode="markers" if sweep.is_graph_test else "lines+markers",
         marker={"size": 12, "color": ACCENT, "symbol": "diamond"},
@@ -227,6 +228,7 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
             for value, seed in zip(results.runs.value, results.runs.seed, strict=True)
         ],
         y=results.runs[split],
+        name="one seed",
         mode="markers",
         marker={"size": 9, "color": GREY},
         customdata=[[run] for run in results.runs.run],
@@ -248,6 +250,5 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
                 "title": f"{split.capitalize()} accuracy",
                 **charts.accuracy_axis(results.runs[split]),
             },
-            "showlegend": False,
         },
     )

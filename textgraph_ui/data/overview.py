@@ -9,9 +9,10 @@ import streamlit as st
 from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import SPLITS, Dataset
 from textgraph_core.data.health import Finding, findings
+from textgraph_core.figures import shortened
+from textgraph_core.pictures.colours import ACCENT, label_colours
 from textgraph_core.text.tokens import written_forms
-from textgraph_ui import charts, plain, state, store, tables, widgets
-from textgraph_ui.colours import ACCENT, label_colours
+from textgraph_ui import charts, plain, saving, state, store, tables, widgets
 from textgraph_ui.data import changes
 from textgraph_ui.selection import Selection
 
@@ -63,6 +64,7 @@ def label_chart(dataset: Dataset, height: int, clickable: bool = False) -> str |
         charts.label_bars(shown, colours_of(dataset), title),
         min(height, 90 + 34 * len(shown)),
         "label_counts",
+        "Documents by label",
         clickable=clickable,
     )
     return str(shown.index[point["y"]]) if point else None
@@ -95,16 +97,18 @@ def length_chart(dataset: Dataset, height: int) -> None:
         ),
         height,
         "lengths",
+        "The lengths of the documents",
     )
 
 
 def skipped_rows(dataset: Dataset, height: int) -> None:
     reasons = dataset.skipped.reason.value_counts()
     plain.caption("; ".join(f"{reason}: {count:,}" for reason, count in reasons.items()))
-    shown = dataset.skipped.assign(content=dataset.skipped.content.map(plain.shortened))
+    shown = dataset.skipped.assign(content=dataset.skipped.content.map(shortened))
     st.dataframe(
         shown.rename(columns=str.capitalize), hide_index=True, height=tables.fitted(shown, height)
     )
+    saving.table_file(dataset.skipped, "skipped_rows")
 
 
 @store.cached(4)

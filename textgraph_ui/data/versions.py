@@ -10,7 +10,7 @@ from textgraph_core.data.records import DatasetInfo
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import read_probabilities
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import plain, state, store, tables
+from textgraph_ui import saving, state, store, tables
 from textgraph_ui.selection import Selection
 
 
@@ -39,9 +39,11 @@ def show(selection: Selection) -> None:
     if clicked := tables.clicked_row(table, "versions", column_config=wide):
         state.open_dataset(clicked)
         st.rerun()
-    plain.caption(
+    saving.table_file(
+        table,
+        "versions",
         "Click a version to open it. Its effect shows once the same model is trained on it and on "
-        "the one before; both are scored against the newer labels."
+        "the one before; both are scored against the newer labels.",
     )
 
 

@@ -4,13 +4,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import Explanation
+from textgraph_core.figures import shortened
 from textgraph_core.models import entry_of
+from textgraph_core.pictures.passage import text_pieces
+from textgraph_core.pictures.tints import Tints
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, state, store, tables
 from textgraph_ui.document.picker import OpenDocument
 from textgraph_ui.document.why import deciding_words, verdict
-from textgraph_ui.graph.passage import text_pieces
-from textgraph_ui.graph.tints import Tints
 from textgraph_ui.scores import if_uncalibrated
 
 SHOWN_TOKENS = 150
@@ -54,7 +55,7 @@ def similar_documents(opened: OpenDocument) -> None:
         plain.notice("This view needs the dataset's documents.")
         return
     dataset = opened.selection.dataset
-    plain.text(plain.shortened(opened.text, 500))
+    plain.text(shortened(opened.text, 500))
     st.html("<b>The nearest training documents</b>")
     near = store.training_index(dataset).nearest([opened.text], NEAREST + 1)
     near = near[near.row != opened.row].head(NEAREST)

@@ -5,6 +5,7 @@ import streamlit as st
 from textgraph_core.analysis.attribution import Pair
 from textgraph_core.analysis.edge_worth import has_edges, leads, turning_edge
 from textgraph_core.arrays import Floats
+from textgraph_core.figures import shortened
 from textgraph_core.models.base import Edits
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, store
@@ -26,7 +27,7 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
             plain.chip(found.label if with_edges >= without else found.against, colours),
         )
         + plain.small(
-            f"The lead of {plain.shortened(found.label, 30)} is {with_edges:z.2f} with them, and "
+            f"The lead of {shortened(found.label, 30)} is {with_edges:z.2f} with them, and "
             f"{without:z.2f} without."
             + " The encoder has mixed the words already."
             * opened.run.predictor.has_encoder
@@ -37,9 +38,7 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
     if not (turning := _turning(opened.run, opened.text, opened.edits, opened.label)):
         return
     pair, label = turning
-    ends = "–".join(
-        plain.shortened(word, 20) for word in sorted(pair, key=opened.text.lower().find)
-    )
+    ends = "–".join(shortened(word, 20) for word in sorted(pair, key=opened.text.lower().find))
     st.html(
         plain.html("<div>Without <b>{}</b>, it says {}</div>", ends, plain.chip(label, colours))
     )

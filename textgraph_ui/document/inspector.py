@@ -5,10 +5,11 @@ from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import pair_of
 from textgraph_core.analysis.model_view import WordInternals, internals
+from textgraph_core.figures import shortened
+from textgraph_core.pictures.scene import Scene
 from textgraph_ui import plain
 from textgraph_ui.document import picker
 from textgraph_ui.document.picker import OpenDocument
-from textgraph_ui.graph.scene import Scene
 
 SENDERS = 4
 
@@ -56,7 +57,7 @@ def _edge(opened: OpenDocument, pair: tuple[str, str], inside: WordInternals) ->
 
 
 def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
-    title = plain.html("<b>{}</b>", plain.shortened(name, 60))
+    title = plain.html("<b>{}</b>", shortened(name, 60))
     if score is None:
         return plain.html("<div>{} is removed.</div>", title)
     found = opened.explanation()
@@ -73,7 +74,7 @@ def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
 def _edge_facts(edges: dict[str, dict[str, float]]) -> Markup:
     header = ["Messages", *next(iter(edges.values()))] if edges else []
     rows = [
-        (plain.shortened(name, 30), *(f"{value:.2f}" for value in values.values()))
+        (shortened(name, 30), *(f"{value:.2f}" for value in values.values()))
         for name, values in edges.items()
     ]
     return plain.facts(rows, header)

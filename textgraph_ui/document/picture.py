@@ -1,26 +1,34 @@
 """The open document's graph, and the switches above it."""
 
+from functools import partial
+
 import streamlit as st
 
 from textgraph_core.analysis.edge_worth import has_edges
 from textgraph_core.analysis.leanings import Leanings, leanings, rounds_of
-from textgraph_core.analysis.model_view import reads
+from textgraph_core.analysis.model_view import graph_settings, reads, word_graph
 from textgraph_core.builders.settings import MAX_REACH
-from textgraph_core.figures import percent
+from textgraph_core.figures import percent, shortened
 from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.pictures.document_scene import (
+    MOST_WORDS,
+    USUAL_WORDS,
+    document_scene,
+    verdict,
+    verdicts_by_reach,
+)
+from textgraph_core.pictures.graphml import graphml
+from textgraph_core.pictures.outline import DOCUMENT, WIDEST, Outline, outline
+from textgraph_core.pictures.scene import Player, Scene
+from textgraph_core.pictures.tints import leaning_player
 from textgraph_core.runs.run import Run
-from textgraph_ui import plain, state, store, widgets
+from textgraph_ui import state, store, widgets
 from textgraph_ui.document import graph_choice
-from textgraph_ui.document.graph_choice import GraphChoice
 from textgraph_ui.document.picker import OpenDocument, change, explained, parse_edge
 from textgraph_ui.document.puzzle import Puzzle
 from textgraph_ui.graph import component
-from textgraph_ui.graph.document_scene import MOST_WORDS, document_scene
-from textgraph_ui.graph.outline import DOCUMENT, WIDEST, Outline, outline
-from textgraph_ui.graph.scene import Player, Scene
-from textgraph_ui.graph.tints import leaning_player
 
-USUAL_WORDS, PRESENTED_WORDS = 40, 22
+PRESENTED_WORDS = 22
 
 
 def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
@@ -37,14 +45,26 @@ def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
             puzzle.controls()
     choices, scenes = graph_choice.shown(selected.lead), []
     for number, column in enumerate(st.columns(len(choices))):
-        scene = _scene(opened, choices[number], len(choices) == 1, MAX_REACH if puzzle else WIDEST)
+        edits = choices[number].edits(opened.run.predictor.lead, opened.text, opened.edits)
+        scene = _scene(opened, edits, len(choices) == 1, MAX_REACH if puzzle else WIDEST)
+        # On a puzzle, another window is another model.
+        slider = scene.slider if reads(selected.lead, edits) and not puzzle else None
         with column:
             component.draw(
                 scene,
                 f"document_graph_{number}",
+                partial(
+                    verdicts_by_reach,
+                    opened.run.predictor,
+                    opened.text,
+                    edits,
+                    opened.label,
+                    slider,
+                ),
+                partial(_offer_graphml, opened, edits),
                 slide=choices[number].slide,
                 node=lambda word: state.put(word=None if word == DOCUMENT else word, edge=None),
-                edge=_select_edge,
+                edge=partial(_select_edge, graph_settings(selected.lead, edits) is not None),
                 view=lambda view: state.put(view=view),
                 words=lambda count: state.put(shown=count),
                 round=lambda rounds: state.put(round=rounds),
@@ -53,9 +73,8 @@ def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
     return scenes[0]
 
 
-def _scene(opened: OpenDocument, choice: GraphChoice, alone: bool, widest: int) -> Scene:
+def _scene(opened: OpenDocument, edits: Edits, alone: bool, widest: int) -> Scene:
     run, text, lead = opened.run, opened.text, opened.run.predictor.lead
-    edits = choice.edits(lead, text, opened.edits)
     is_read = reads(lead, edits)
     found = explained(run, text, edits, opened.label) if is_read else opened.explanation()
     usual = (PRESENTED_WORDS if state.presenting() else USUAL_WORDS) // (1 if alone else 2)
@@ -66,6 +85,8 @@ def _scene(opened: OpenDocument, choice: GraphChoice, alone: bool, widest: int) 
         lead, text, fixed, edits, found, opened.colours, word if word in fixed.ranked else None
     )
     scene.selected_edge = parse_edge(state.get("edge"))
+    scene.title = verdict(found.probabilities, run.predictor, opened.label) if is_read else ""
+    scene.source = run.info.byline
     if alone:
         scene.view = state.get_choice("view", scene.views)
         scene.player = _player(opened, scene) if is_read and has_edges(run.predictor) else None
@@ -73,7 +94,7 @@ def _scene(opened: OpenDocument, choice: GraphChoice, alone: bool, widest: int) 
         scene.views, scene.passage = ["graph"], None
         if is_read:
             share = percent(found.probabilities[found.label])
-            scene.note = f"Over this graph: {plain.shortened(found.label, 30)} {share}"
+            scene.note = f"Over this graph: {shortened(found.label, 30)} {share}"
     return scene
 
 
@@ -89,11 +110,27 @@ def _player(opened: OpenDocument, scene: Scene) -> Player | None:
     return leaning_player(found, opened.colours, words, min(shown, rounds))
 
 
-def _select_edge(ends: list[str]) -> None:
-    if DOCUMENT in ends:  # in a bag of words, an edge stands for its word
-        state.put(word=ends[1], edge=None)
-    else:
+def _select_edge(carries_messages: bool, ends: list[str]) -> None:
+    """Any other edge has no score and cannot be cut, so it stands for the word that it leads to."""
+    if carries_messages:
         state.put(word=None, edge="~".join(ends))
+    else:
+        state.put(word=ends[1], edge=None)
+
+
+def _offer_graphml(opened: OpenDocument, edits: Edits) -> None:
+    lead, text = opened.run.predictor.lead, opened.text
+    found = (
+        explained(opened.run, text, edits, opened.label)
+        if reads(lead, edits)
+        else opened.explanation()
+    )
+    widgets.download(
+        "GraphML, all words",
+        lambda: graphml(word_graph(lead, text, edits), found),
+        "graph.graphml",
+        width="stretch",
+    )
 
 
 @store.cached(16)

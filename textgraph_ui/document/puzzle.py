@@ -10,11 +10,11 @@ import streamlit as st
 from textgraph_core.builders import builder_of
 from textgraph_core.builders.builder import Reach
 from textgraph_core.builders.settings import MAX_REACH
+from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.runs.records import Value
 from textgraph_core.runs.run import Run
 from textgraph_core.trainers.trials import Trials
 from textgraph_ui import charts, plain, state, widgets
-from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.document import graph_choice
 from textgraph_ui.selection import Selection
 
@@ -79,7 +79,9 @@ class Puzzle:
                 plain.small(f"A generated puzzle: twin texts have the same words. {self.task}")
                 + headline
             )
-            charts.show(self._figure(), 170, "puzzle_curve")
+            charts.show(
+                self._figure(), 170, "puzzle_curve", f"Validation accuracy by {self.reach.setting}"
+            )
             with widgets.row(gap="xsmall"):
                 st.button(f"Try each {self.reach.setting}", on_click=self._sweep)
                 if progress[1] or self.trained is None:

@@ -9,11 +9,12 @@ from markupsafe import Markup
 
 from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.analysis.faithfulness import Check, check
-from textgraph_core.analysis.model_view import graph_settings, own_reach, word_graph
+from textgraph_core.analysis.model_view import graph_settings, own_reach
 from textgraph_core.data.versions import Changes
-from textgraph_core.figures import counted, percent, summands
+from textgraph_core.figures import counted, percent, shortened, summands
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.reproduce import starts_from_paper
 from textgraph_core.runs.run import Run
@@ -22,8 +23,6 @@ from textgraph_ui.document import edge_worth, inspector, label, picker
 from textgraph_ui.document.graph_choice import KINDS
 from textgraph_ui.document.picker import OpenDocument, explained
 from textgraph_ui.document.puzzle import Puzzle
-from textgraph_ui.graph import export
-from textgraph_ui.graph.scene import Scene
 from textgraph_ui.queueing import retrain
 from textgraph_ui.scores import if_uncalibrated
 
@@ -48,8 +47,6 @@ def panel(opened: OpenDocument, scene: Scene | None, puzzle: Puzzle | None) -> N
         if st.button("Edit"):
             _text_editor(opened)
         label.control(opened)
-        if scene:
-            _downloads(opened, scene)
         if opened.is_edited or st.session_state.get("undo"):
             st.button("Undo", on_click=picker.undo)
     if not opened.selection.has_documents:
@@ -67,7 +64,7 @@ def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -
 def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
     words = [word for word, score in list(found.words.items())[:DECIDING] if score > 0]
     return plain.joined(
-        (plain.tinted(plain.shortened(word, 30), colours[found.label], 0.6) for word in words), ", "
+        (plain.tinted(shortened(word, 30), colours[found.label], 0.6) for word in words), ", "
     )
 
 
@@ -164,7 +161,7 @@ def _reasons(opened: OpenDocument) -> Markup:
     if words := deciding_words(found, colours):
         parts.append(plain.html("<div>Top words: {}</div>", words))
     if edges := [f"{a}–{b}" for (a, b), score in list(found.edges.items())[:DECIDING] if score > 0]:
-        parts.append(plain.html("<div>Top edges: {}</div>", plain.shortened(", ".join(edges), 120)))
+        parts.append(plain.html("<div>Top edges: {}</div>", shortened(", ".join(edges), 120)))
     if found.exact:
         parts.append(
             plain.small(
@@ -221,19 +218,3 @@ def _text_editor(opened: OpenDocument) -> None:
         return
     picker.change(edited=None if text == opened.original else text)
     st.rerun()
-
-
-def _downloads(opened: OpenDocument, scene: Scene) -> None:
-    lead, text, edits, found = (
-        opened.run.predictor.lead,
-        opened.text,
-        opened.edits,
-        opened.explanation(),
-    )
-    with st.popover("Save"):
-        widgets.download("Interactive HTML", lambda: export.interactive_html(scene), "graph.html")
-        widgets.download(
-            "GraphML, all words",
-            lambda: export.graphml(word_graph(lead, text, edits), found),
-            "graph.graphml",
-        )

@@ -7,9 +7,9 @@ import streamlit as st
 from textgraph_core.analysis.document_map import document_map
 from textgraph_core.analysis.error_signs import SIGNS, error_signs
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.pictures.colours import PALETTE
 from textgraph_core.runs.run import Run
 from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
-from textgraph_ui.colours import PALETTE
 from textgraph_ui.errors import remedies
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
@@ -97,7 +97,13 @@ def map_view(selection: Selection) -> None:
     hidden = {"visible": False}
     legend = {"orientation": "v", "y": 1, "yanchor": "top", "itemsizing": "constant"}
     figure = go.Figure(traces, {"xaxis": hidden, "yaxis": hidden, "legend": legend})
-    point = charts.show(figure, 520, "map", clickable=True)
+    point = charts.show(
+        figure,
+        520,
+        "map",
+        "Held-out documents by the model's own vectors; × is an error",
+        clickable=True,
+    )
     everything = len(predictions_of(selection.run, selection.dataset))
     which = f"{len(points):,} held-out documents"
     if len(points) < everything:

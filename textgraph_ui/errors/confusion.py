@@ -1,25 +1,35 @@
 """A run's scores, its confusion matrix and its metrics per label."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
+from textgraph_core.analysis.comparison import score_line
 from textgraph_core.analysis.predictions import held_out_predictions, marked_uncalibrated
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
 from textgraph_core.runs.run import Run
-from textgraph_core.runs.scoring import confusion_matrix, per_label
-from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
-from textgraph_ui.scores import if_uncalibrated, score_line, scores_of
+from textgraph_core.runs.scoring import confusion_matrix, most_confused, per_label
+from textgraph_ui import (
+    charts,
+    empty_states,
+    plain,
+    reporting,
+    saving,
+    state,
+    store,
+    tables,
+    widgets,
+)
+from textgraph_ui.scores import if_uncalibrated
 from textgraph_ui.selection import Selection
 
-MOST_LABELS = 16
 HEIGHT = 520
 
 
 @store.cached(4)
 def predictions_of(run: Run, dataset: Dataset) -> pd.DataFrame:
-    return held_out_predictions(run, dataset, "test" if run.info.test else "validation")
+    table = held_out_predictions(run, dataset, run.info.scored_split)
+    return marked_uncalibrated(table, run.predictor.calibrated)
 
 
 def headline(selection: Selection) -> None:
@@ -29,22 +39,26 @@ def headline(selection: Selection) -> None:
         if selection.has_documents:
             table = predictions_of(selection.run, selection.dataset)
             table = table.reset_index(names="document").drop(columns=["split", "wrong"])
-            table = marked_uncalibrated(table, selection.run.predictor.calibrated)
             with st.popover("Save as CSV"):
                 widgets.download(
                     "Errors", lambda: csv_bytes(table[table.label != table.predicted]), "errors.csv"
                 )
                 widgets.download("All predictions", lambda: csv_bytes(table), "predictions.csv")
+        reporting.button(selection.run)
 
 
 def matrix_view(selection: Selection) -> None:
-    matrix = confusion_matrix(scores_of(selection.run.info).confusion)
+    matrix = confusion_matrix(selection.run.info.scores.confusion)
     cell = (state.get("given"), state.get("predicted"))
     left, right = st.columns([1, 1.3])
     with left:
-        shown = _most_confused(matrix)
+        shown = most_confused(matrix)
         point = charts.show(
-            charts.confusion(shown, cell, HEIGHT), HEIGHT, "confusion", clickable=True
+            charts.confusion(shown, cell, HEIGHT),
+            HEIGHT,
+            "confusion",
+            f"Confusions on {selection.run.info.scored_split}: green is right, red is wrong",
+            clickable=True,
         )
         if point:
             state.put(given=shown.index[point["y"]], predicted=shown.columns[point["x"]])
@@ -54,7 +68,8 @@ def matrix_view(selection: Selection) -> None:
             if len(shown) < len(matrix)
             else ""
         )
-        plain.caption(f"{part}Click a cell for its documents.")
+        counts = matrix.rename(columns="predicted {}".format).reset_index(names="label")
+        saving.table_file(counts, "confusions", f"{part}Click a cell for its documents.")
     with right:
         if not empty_states.has_documents(selection):
             return
@@ -77,7 +92,7 @@ def matrix_view(selection: Selection) -> None:
 
 def per_label_view(selection: Selection) -> None:
     metrics = (
-        per_label(scores_of(selection.run.info).confusion)
+        per_label(selection.run.info.scores.confusion)
         .sort_values("f1", kind="stable")
         .reset_index()
     )
@@ -98,7 +113,9 @@ def per_label_view(selection: Selection) -> None:
             column_config=columns,
             height=HEIGHT,
         )
-        plain.caption("The weakest label first. Click one for its documents.")
+        saving.table_file(
+            metrics, "labels", "The weakest label first. Click one for its documents."
+        )
     if clicked is not None:
         state.put(of_label=clicked)
     with right:
@@ -117,16 +134,3 @@ def per_label_view(selection: Selection) -> None:
             tables.predictions(
                 table.sort_values(["wrong", "confidence"], ascending=False), "of_label", HEIGHT - 40
             )
-
-
-def _most_confused(matrix: pd.DataFrame) -> pd.DataFrame:
-    """As many labels as stay readable, taken from the largest confusions down."""
-    if len(matrix) <= MOST_LABELS:
-        return matrix
-    counts = matrix.to_numpy().copy()
-    np.fill_diagonal(counts, 0)
-    largest = np.column_stack(
-        np.unravel_index(np.argsort(-counts, axis=None, kind="stable"), counts.shape)
-    )
-    kept = np.sort(pd.unique(largest.ravel())[:MOST_LABELS])
-    return matrix.iloc[kept, kept]

@@ -5,7 +5,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.analysis.label_graph import LabelGraph, evidence
-from textgraph_core.figures import counted, summands
+from textgraph_core.figures import counted, shortened, summands
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.selection import Selection
 
@@ -50,7 +50,7 @@ def label_card(selection: Selection, graph: LabelGraph, label: str, by: str) -> 
 def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) -> None:
     if not graph.knows(word):
         plain.notice(
-            f"“{plain.shortened(word, 60)}” is not in this run's vocabulary, so it has no edges."
+            f"“{shortened(word, 60)}” is not in this run's vocabulary, so it has no edges."
             if word
             else "This text has no word that the run knows."
         )

@@ -5,24 +5,27 @@ import streamlit as st
 from textgraph_core.analysis.label_graph import LabelGraph
 from textgraph_core.data.samples import sample_id
 from textgraph_core.models import LABEL_GRAPH_MODEL, Family, entry_of
+from textgraph_core.models.base import NO_EDITS
+from textgraph_core.pictures.document_scene import verdict
+from textgraph_core.pictures.label_scene import (
+    LABEL,
+    MOST_K,
+    MOST_LABELS,
+    document_label_scene,
+    telling_scene,
+    usual_labels,
+    word_edges,
+)
+from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, state, store, widgets
 from textgraph_ui.document import picker
 from textgraph_ui.graph import component
-from textgraph_ui.graph.label_scene import (
-    LABEL,
-    MOST_K,
-    document_label_scene,
-    telling_scene,
-    word_edges,
-)
-from textgraph_ui.graph.scene import Scene
 from textgraph_ui.labels import cards
 from textgraph_ui.selection import Selection
 
 MODEL = LABEL_GRAPH_MODEL
-MOST_LABELS, USUAL_LABELS = 8, 6
 RANKINGS = {"trained score": "Rank by trained score", "counts": "Rank by counts"}
 
 
@@ -41,6 +44,7 @@ def show(selection: Selection, one_document: bool) -> None:
     picture, panel = widgets.stage_and_panel()
     with picture:
         scene = (_document_scene if one_document else _telling_scene)(selection, graph, word)
+        scene.source = selection.run.info.byline
         drawn = {node.id for node in scene.nodes}
         if any((edge.a, edge.b) == (word, LABEL + label) for edge in scene.edges):
             scene.selected_edge = (word, LABEL + label)
@@ -103,7 +107,7 @@ def _telling_scene(selection: Selection, graph: LabelGraph, word: str) -> Scene:
                 for part in state.get("labels").split(",")
                 if part.isdecimal() and int(part) < len(labels)
             ]
-            places = list(dict.fromkeys(places))[:most] or _usual_labels(selection, graph)
+            places = list(dict.fromkeys(places))[:most] or usual_labels(graph, selection.colours)
             st.popover(f"{len(places)} of {len(labels)} labels").multiselect(
                 "Labels",
                 range(len(labels)),
@@ -124,17 +128,13 @@ def _telling_scene(selection: Selection, graph: LabelGraph, word: str) -> Scene:
     return scene
 
 
-def _usual_labels(selection: Selection, graph: LabelGraph) -> list[int]:
-    """The largest labels, of which no two share a colour."""
-    largest_first = (-graph.counts.sum(axis=0)).argsort().tolist()
-    by_colour = {selection.colours[graph.labels[place]]: place for place in reversed(largest_first)}
-    return sorted(sorted(by_colour.values(), key=largest_first.index)[:USUAL_LABELS])
-
-
 def _document_scene(selection: Selection, graph: LabelGraph, word: str) -> Scene:
     with widgets.row(wrap=False):
         picker.controls(selection)
-    text = picker.open_document(selection).text
-    return document_label_scene(
-        graph, text, selection.colours, state.get_number("words") or 20, word
+    opened = picker.open_document(selection)
+    scene = document_label_scene(
+        graph, opened.text, selection.colours, state.get_number("words") or 20, word
     )
+    found = picker.explained(opened.run, opened.text, NO_EDITS, opened.label)
+    scene.title = verdict(found.probabilities, opened.run.predictor, opened.label)
+    return scene

@@ -7,16 +7,15 @@ from textgraph_core.data.samples import sample_id
 from textgraph_core.figures import percent
 from textgraph_core.models import DEFAULT_MODEL
 from textgraph_core.models.base import NO_EDITS
+from textgraph_core.pictures.colours import label_colours
+from textgraph_core.pictures.document_scene import MOST_WORDS, document_scene
+from textgraph_core.pictures.outline import outline
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import plain, state, store, widgets
-from textgraph_ui.colours import label_colours
 from textgraph_ui.document import graph_choice
 from textgraph_ui.graph import component
-from textgraph_ui.graph.document_scene import MOST_WORDS, document_scene
-from textgraph_ui.graph.outline import outline
 from textgraph_ui.learn.context import YES_OR_NO, Context, Question
-from textgraph_ui.scores import scores_of
 
 TWINS = {
     "en": (
@@ -43,7 +42,7 @@ def show(context: Context) -> Question:
             answers = zip("AB", _answers(bag, twins), _answers(graph, twins), strict=True)
             parts.append(plain.facts(answers, ["", "Bag of words", "Graph"]))
         st.html(plain.html('<div class="tg-stack">{}</div>', plain.joined(parts)))
-    bag_score, graph_score = (scores_of(run.info) for run in (bag, graph))
+    bag_score, graph_score = (run.info.scores for run in (bag, graph))
     return Question(
         Markup("A and B have the same words. Can a model that only counts words get both right?"),
         YES_OR_NO,
@@ -78,6 +77,7 @@ def _graphs(context: Context, twins: tuple[str, str]) -> None:
         edits = choices[number].edits(classifier, text, NO_EDITS)
         fixed = outline(classifier, text, {}, MOST_WORDS, edits.graph)
         scene = document_scene(classifier, text, fixed, edits, None, context.colours, None)
+        scene.title = "The graph of a text"
         if len(choices) > 1:
             scene.passage, scene.views = None, ["graph"]
         scene.view = state.get_choice("view", scene.views)

@@ -14,10 +14,10 @@ from textgraph_core.models import entry_of
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
+from textgraph_core.pictures.layout import arch, arrange
+from textgraph_core.pictures.outline import ARCHED_WORDS
+from textgraph_core.pictures.scene import Edge, Node, Scene
 from textgraph_ui import plain, state, widgets
-from textgraph_ui.graph.layout import arch, arrange
-from textgraph_ui.graph.outline import ARCHED_WORDS
-from textgraph_ui.graph.scene import Edge, Node, Scene
 from textgraph_ui.learn.sums import COLUMNS
 from textgraph_ui.selection import Selection
 
@@ -87,7 +87,7 @@ def width_note(numbers: ForwardPass) -> None:
             )
 
 
-def node_scene(numbers: ForwardPass) -> Scene:
+def node_scene(numbers: ForwardPass, title: str) -> Scene:
     """The model's own nodes, with their numbers as ids: two positions of one word stay apart."""
     nodes = [Node(str(place), word) for place, word in enumerate(numbers.words)]
     graph = numbers.graph
@@ -103,6 +103,5 @@ def node_scene(numbers: ForwardPass) -> Scene:
         arch(nodes)
     else:
         arrange(nodes, [(edge.a, edge.b, 1) for edge in edges])
-    return Scene(
-        str(hash((*numbers.words, len(edges)))), nodes, edges, graph.directed, note="Click a word."
-    )
+    key = str(hash((*numbers.words, len(edges))))
+    return Scene(key, nodes, edges, graph.directed, note="Click a word.", title=title)

@@ -3,12 +3,13 @@
 import streamlit as st
 from markupsafe import Markup
 
+from textgraph_core.figures import shortened
+from textgraph_core.pictures.colours import GREY
+from textgraph_core.pictures.layout import arrange
+from textgraph_core.pictures.scene import Edge, Node, Scene
 from textgraph_core.text.tokens import tokenize
 from textgraph_ui import empty_states, plain, store
-from textgraph_ui.colours import GREY
 from textgraph_ui.graph import component
-from textgraph_ui.graph.layout import arrange
-from textgraph_ui.graph.scene import Edge, Node, Scene
 from textgraph_ui.learn.context import Context, Question, node_scene
 
 NEAR_DOCUMENTS, SHARED_WORDS = 5, 9
@@ -33,7 +34,7 @@ def show(context: Context) -> Question | None:
         plain.caption(
             f"All that {context.title} needs for this sentence: {len(numbers.words)} nodes."
         )
-        scene = node_scene(numbers)
+        scene = node_scene(numbers, "A text's own graph")
         scene.note = "A new text simply gets a new graph."
         component.draw(
             scene,
@@ -73,7 +74,7 @@ def _corpus_corner(context: Context) -> Scene:
                 name,
                 kind="document",
                 colour=colour,
-                title=f"{label}: {plain.shortened(text, 200)}",
+                title=f"{label}: {shortened(text, 200)}",
             )
         )
         held = {token.word for token in tokenize(text)}
@@ -84,4 +85,6 @@ def _corpus_corner(context: Context) -> Scene:
         nodes,
         edges,
         note=f"Dashed, and not counted: your text joins through {len(words)} of {len(own)} words.",
+        title="A corner of the corpus graph",
+        caption="A document has its label's colour, and edges to those words that it holds.",
     )

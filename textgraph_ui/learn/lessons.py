@@ -10,6 +10,7 @@ from textgraph_ui.learn import (
     bag,
     corpus,
     messages,
+    order,
     over_smoothing,
     pdgcn,
     reach,
@@ -101,5 +102,11 @@ LESSONS = {
         "When does a graph help?",
         "The puzzles were made to need one. Real tasks may or may not.",
         real_data.show,
+    ),
+    "order": Lesson(
+        "Order",
+        "What a CNN or an LSTM sees",
+        "A window graph keeps which words are neighbours. Sequence models read them in order.",
+        order.show,
     ),
 }

@@ -5,11 +5,12 @@ import streamlit as st
 
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.analysis.leanings import Leanings, leanings
+from textgraph_core.figures import abridged
 from textgraph_core.models import entry_of
 from textgraph_core.models.steps import AGGREGATION, INPUT
+from textgraph_core.pictures.tints import leaning_player
 from textgraph_ui import plain, state
 from textgraph_ui.graph import component
-from textgraph_ui.graph.tints import leaning_player
 from textgraph_ui.learn.context import (
     YES_OR_NO,
     Context,
@@ -25,7 +26,7 @@ from textgraph_ui.learn.sums import cells, numbered, worked_sum
 def show(context: Context) -> Question:
     numbers, found = context.forward(), leanings(context.classifier, context.sentence)
     node = chosen_node(numbers, numbers.words.index(_most_turned(found)))
-    scene = node_scene(numbers)
+    scene = node_scene(numbers, "Message passing")
     scene.selected = str(node)
     last = 1 if context.revealed else 0
     shown = last if (asked := state.get_number("round")) is None else min(asked, last)
@@ -81,7 +82,7 @@ def _arithmetic(numbers: ForwardPass, node: int) -> None:
 
     rows: list[list[object]] = [
         [
-            plain.abridged(numbers.words[sender], 14),
+            abridged(numbers.words[sender], 14),
             f"{degrees[sender]:g}",
             f"{numbers.weight[entry]:.3f}",
             *cells(numbers.sent[entry]),

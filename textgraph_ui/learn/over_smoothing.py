@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from textgraph_core.builders.settings import MAX_REACH
 from textgraph_core.data.samples import sample_id
+from textgraph_core.pictures.colours import ACCENT
 from textgraph_core.shipping.findings import findings
 from textgraph_ui import charts, plain, state, widgets
-from textgraph_ui.colours import ACCENT
 from textgraph_ui.learn.context import Context, Question
 
 HEIGHT, MOST_NODES = 400, 14
@@ -37,7 +37,12 @@ def show(context: Context) -> Question:
             * (len(numbers.words) > MOST_NODES)
         )
         likeness = numbers.likeness()[:MOST_NODES, :MOST_NODES]
-        charts.show(charts.heatmap(likeness, words, words, ".1f"), HEIGHT - 60, "likeness")
+        charts.show(
+            charts.heatmap(likeness, words, words, ".1f"),
+            HEIGHT - 60,
+            "likeness",
+            f"Cosines between what the words receive, at {name} {reach}",
+        )
     accuracy = findings().windows
     with right:
         means = {one: numbers.mean_likeness() for one, numbers in passes.items()}
@@ -80,4 +85,4 @@ def _curve(title: str, x: str, values: Mapping[int, float], marked: int, y: dict
     )
     across = {"title": x, "range": [0.5, MAX_REACH + 0.7], "title_standoff": 2}
     figure = go.Figure(line, {"xaxis": across, "yaxis": y, "showlegend": True})
-    charts.show(figure, HEIGHT // 2, title)
+    charts.show(figure, HEIGHT // 2, title, f"{title[0].upper()}{title[1:]}, by {x}")

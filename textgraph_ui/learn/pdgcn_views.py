@@ -10,14 +10,14 @@ from textgraph_core.analysis.label_counts import LabelCounts
 from textgraph_core.analysis.label_graph import LabelGraph
 from textgraph_core.arrays import Floats
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.figures import counted, summands
+from textgraph_core.figures import abridged, counted, summands
+from textgraph_core.pictures.label_scene import LABEL, Ring
+from textgraph_core.pictures.scene import Edge, Slider
 from textgraph_core.runs.run import Run
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.trainers.orthogonality import label_products
 from textgraph_ui import charts, empty_states, plain, state, store, widgets
 from textgraph_ui.graph import component
-from textgraph_ui.graph.label_scene import LABEL, Ring
-from textgraph_ui.graph.scene import Edge, Slider
 from textgraph_ui.labels.label_graph import graph_of
 from textgraph_ui.learn.context import Context
 from textgraph_ui.learn.formulas import symbol
@@ -62,7 +62,7 @@ def growing(part: Part) -> None:
     scene.nodes = [
         node if node.kind == "label" else replace(node, strength=0) for node in scene.nodes
     ]
-    scene.edges = []
+    scene.edges, scene.title, scene.caption = [], "Counting words under labels", note
     for stage, documents in enumerate(stages):
         n = counts.after(documents, part.words)
         Q = unit_rows(n)
@@ -79,24 +79,31 @@ def growing(part: Part) -> None:
 
 def shares(part: Part) -> None:
     names = {label: label for label in part.labels}
-    _heatmap(sum_table(part.table("P"), names, "label", "all", 2).T)
+    _heatmap(
+        sum_table(part.table("P"), names, "label", "all", 2).T,
+        "P: each word's distribution over the labels",
+    )
 
 
 def edges(part: Part) -> None:
-    _heatmap(part.table("Q").loc[part.labels].T)
+    _heatmap(part.table("Q").loc[part.labels].T, "Q: the label–word edges")
 
 
 def scores(part: Part) -> None:
-    _heatmap(part.table("score").loc[part.labels].T)
+    _heatmap(part.table("score").loc[part.labels].T, "S: each word's trained scores")
 
 
 def total(part: Part) -> None:
     context = part.context
     weights, parts = part.graph.contributions(context.sentence)
-    names = {word: f"{plain.abridged(word, 14)} × {weights[word]:.2f}" for word in part.words}
+    names = {word: f"{abridged(word, 14)} × {weights[word]:.2f}" for word in part.words}
     if part.graph.start.any():  # no word has a space in it, so this name is free
         parts.loc[" b"], names[" b"] = part.graph.start, "the bias b"
-    _heatmap(sum_table(parts[part.labels], names, "word", "logits", 2), HEIGHT - 90)
+    _heatmap(
+        sum_table(parts[part.labels], names, "word", "logits", 2),
+        "The logits, as a sum over the words",
+        HEIGHT - 90,
+    )
     answer = context.classifier.probabilities([context.sentence])[0].tolist()
     ranked = sorted(zip(context.classifier.labels, answer, strict=True), key=lambda one: -one[1])
     st.html(plain.bars(ranked, context.colours, 2) + if_uncalibrated(context.selection.run))
@@ -110,7 +117,7 @@ def unknown_word(part: Part) -> None:
     word = options[widgets.select("The word to hide", "hidden", options, width=240)]
     ties, estimated = counts.estimate(word)
     rows = {
-        f"{plain.abridged(other, 14)}, U = {tie:.1f}": part.graph.profile(str(other)).P.to_numpy()
+        f"{abridged(other, 14)}, U = {tie:.1f}": part.graph.profile(str(other)).P.to_numpy()
         for other, tie in zip(ties.index[:LENDERS], ties, strict=False)
     }
     rows |= {
@@ -118,7 +125,7 @@ def unknown_word(part: Part) -> None:
         "from its own counts": part.graph.profile(word).P.to_numpy(),
     }
     table = pd.DataFrame({name: summands(row, 2) for name, row in rows.items()}, part.graph.labels)
-    _heatmap(table.loc[part.labels].T, HEIGHT - 100)
+    _heatmap(table.loc[part.labels].T, "A word's distribution, from its neighbours'", HEIGHT - 100)
     plain.caption(
         f"P of the closest {min(LENDERS, len(ties))} of the {len(ties):,} words that lend to it."
     )
@@ -139,13 +146,20 @@ def orthogonality(part: Part) -> None:
                 )
             )
             table = pd.DataFrame(products, part.labels, part.labels)
-            _heatmap(table, HEIGHT - 60, f"orthogonality {weight}")
+            _heatmap(
+                table,
+                f"The labels' products at λ = {weight:g}",
+                HEIGHT - 60,
+                f"orthogonality {weight}",
+            )
     st.html(plain.small(plain.html("The cells are those of {}.", symbol("H_Y H_Y") + "ᵀ")))
 
 
-def _heatmap(table: pd.DataFrame, height: int = HEIGHT, key: str = "label_matching") -> None:
+def _heatmap(
+    table: pd.DataFrame, title: str, height: int = HEIGHT, key: str = "label_matching"
+) -> None:
     figure = charts.heatmap(table.to_numpy(), list(table.index), list(table.columns), ".2f", 24)
-    charts.show(figure, height, key)
+    charts.show(figure, height, key, title)
 
 
 @store.cached(2, "Counting…")

@@ -7,10 +7,10 @@ import streamlit as st
 
 from textgraph_core.analysis.forward_pass import receptive_field
 from textgraph_core.figures import counted
+from textgraph_core.pictures.colours import ACCENT
+from textgraph_core.pictures.scene import Slider
 from textgraph_ui import plain, state, widgets
-from textgraph_ui.colours import ACCENT
 from textgraph_ui.graph import component
-from textgraph_ui.graph.scene import Slider
 from textgraph_ui.learn.context import Context, Question, chosen_node, node_scene
 
 MOST_BARS = 12
@@ -26,12 +26,13 @@ def show(context: Context) -> Question:
     rounds = last if (asked := state.get_number("field")) is None else min(asked, last)
     word, pull = numbers.words[node], fields[rounds]
 
-    scene = node_scene(numbers)
+    scene = node_scene(numbers, f"The receptive field of “{word}”")
     for drawn, share in zip(scene.nodes, pull.tolist(), strict=True):
         drawn.colour, drawn.strength = (ACCENT, 0.35 + 0.65 * share**0.5) if share else (None, 0)
     scene.nodes[node].kind, scene.nodes[node].colour = "document", ACCENT
     scene.slider = Slider("rounds", 0, last, rounds, last)
-    scene.note = "The solid word has heard the violet ones. Click another."
+    scene.caption = "The solid word has heard the violet ones."
+    scene.note = f"{scene.caption} Click another."
     stage, panel = widgets.stage_and_panel()
     with stage:
         component.draw(

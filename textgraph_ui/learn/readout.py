@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from textgraph_core.analysis.edge_worth import CUT_ALL
 from textgraph_core.analysis.forward_pass import ForwardPass
-from textgraph_core.figures import counted, percent, summands
+from textgraph_core.figures import abridged, counted, percent, summands
 from textgraph_core.models.steps import LOGITS, POOLING
 from textgraph_ui import plain
 from textgraph_ui.learn.context import Context, Question, width_note
@@ -58,7 +58,7 @@ def pooled_parts(numbers: ForwardPass) -> pd.DataFrame:
     pooled = numbers.pooled
     parts = pd.DataFrame((pooled.weight[:, None] * pooled.states)[:, :COLUMNS].numpy())
     names: dict[int | str, str] = {
-        node: plain.abridged(word, 14) for node, word in enumerate(numbers.words[:MOST_NODES])
+        node: abridged(word, 14) for node, word in enumerate(numbers.words[:MOST_NODES])
     }
     if pooled.largest is not None:
         parts.loc["max"], names["max"] = pooled.largest[0, :COLUMNS].numpy(), "the maximum"

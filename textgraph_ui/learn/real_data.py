@@ -8,9 +8,9 @@ from textgraph_core.analysis.edge_worth import CUT_ALL
 from textgraph_core.data.samples import NEWS
 from textgraph_core.models import BASELINE, DEFAULT_MODEL
 from textgraph_core.models.base import NO_EDITS
+from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.shipping.findings import findings
 from textgraph_ui import charts, plain, state, store, widgets
-from textgraph_ui.colours import ACCENT, GREY
 from textgraph_ui.learn.context import Context, Question
 
 SETS = {
@@ -37,7 +37,7 @@ def show(context: Context) -> Question:
             _card(name, context.revealed)
     with right:
         if context.revealed:
-            charts.show(_chart(found.edges), 300, "real_data")
+            charts.show(_chart(found.edges), 300, "real_data", "TextING's test accuracy in %")
             news = found.edges[NEWS]
             plain.caption(
                 f"TextING's test accuracy when trained so; the mean of {found.seeds} runs."

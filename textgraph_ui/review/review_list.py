@@ -13,9 +13,9 @@ import pandas as pd
 import streamlit as st
 
 from textgraph_core.data.review import Decision, Topic, decide, read_review
-from textgraph_core.figures import counted
+from textgraph_core.figures import counted, shortened
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import actions, plain, state, tables, widgets
+from textgraph_ui import actions, plain, saving, state, tables, widgets
 from textgraph_ui.data.overview import colours_of
 from textgraph_ui.review import review_saving
 from textgraph_ui.selection import Selection
@@ -114,11 +114,12 @@ def _decided_cases(
 
 def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
     """The places in `cases` of the ticked rows."""
-    shown = cases.head(tables.MAX_ROWS)
-    outcomes = shown.proposal.mask((shown.proposal == shown.label) & is_decided, "keep")
+    outcomes = cases.proposal.mask((cases.proposal == cases.label) & is_decided, "keep")
     outcome = "Decision" if is_decided else "Proposal"
-    columns = {"Split": shown.split, "Label": shown.label, outcome: outcomes.replace(DROP, "drop")}
-    table = pd.DataFrame({**columns, "Text": shown.text.map(plain.shortened)})
+    columns = {"Split": cases.split, "Label": cases.label, outcome: outcomes.replace(DROP, "drop")}
+    whole = pd.DataFrame({**columns, "Text": cases.text})
+    shown = whole.head(tables.MAX_ROWS)
+    table = shown.assign(Text=shown.Text.map(shortened))
     event = st.dataframe(
         table,
         key=f"cases {topic} {hash(tuple(shown.index))}",
@@ -129,7 +130,8 @@ def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
         column_config={"Text": st.column_config.TextColumn(width=1200)},
     )
     part = f"The first {len(shown):,} of " * (len(shown) < len(cases))
-    plain.caption(f"{part}{counted(len(cases), 'row')}. Tick some to decide them at once.")
+    caption = f"{part}{counted(len(cases), 'row')}. Tick some to decide them at once."
+    saving.table_file(whole.reset_index(names="Place"), "review_list", caption)
     return list(event.selection.rows)
 
 
@@ -179,7 +181,7 @@ def _card(desk: _Desk, cases: pd.DataFrame) -> None:
         plain.html("<div>{}</div>", _verdict(case, colours))
         + plain.small(case.why)
         + plain.html(
-            '<div class="tg-case" dir="auto">{}</div>', plain.shortened(case.text, CARD_CHARACTERS)
+            '<div class="tg-case" dir="auto">{}</div>', shortened(case.text, CARD_CHARACTERS)
         )
     )
 

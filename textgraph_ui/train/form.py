@@ -44,7 +44,7 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     selection.dataset.trainable_labels()
     model = pick_model("model")
     entry = entry_of(model)
-    st.caption(entry.summary)
+    st.caption(f"{entry.group}. {entry.summary}")
     paper = pick_recipe(entry)
     main, start = widgets.row(vertical_alignment="bottom"), st.container(key="start_training")
     # A new job gives it a new key, which closes it and leaves the job in view.

@@ -3,18 +3,19 @@
 import time
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from textgraph_core.analysis.comparison import score_line
 from textgraph_core.figures import duration, listed
 from textgraph_core.models import entry_of
 from textgraph_core.runs.records import Epoch, RunInfo
 from textgraph_core.runs.reproduce import changed_settings
 from textgraph_core.trainers.jobs import Job
-from textgraph_ui import actions, charts, plain, state, store, widgets
+from textgraph_ui import actions, charts, plain, saving, state, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.data.versions import effect_of
-from textgraph_ui.scores import score_line
 from textgraph_ui.selection import Selection
 
 REFRESH_SECONDS, CURVE_SECONDS = 0.7, 2.5
@@ -71,8 +72,10 @@ def run_card(run: RunInfo, dataset_id: str, with_curves: bool = True) -> None:
             plain.notice(f"{version.change} {effect}")
         if with_curves and run.history:
             charts.learning_curves(run.history, len(run.history), "finished")
+            saving.table_file(pd.DataFrame(map(dict, run.history)), "epochs")
         if with_curves and run.candidates and run.validation:
             st.html(_candidates(run))
+            saving.table_file(pd.DataFrame(map(dict, run.candidates)), "candidates")
         facts = [
             _recipe(run),
             f"Epoch {run.best_epoch} of {len(run.history)} was chosen on validation."

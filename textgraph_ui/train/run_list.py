@@ -9,7 +9,7 @@ from textgraph_core.runs.exchange import export_run, import_run
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.reproduce import command_line, python_lines
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import actions, plain, state, tables, widgets
+from textgraph_ui import actions, plain, saving, state, tables, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.copying import copyable
 from textgraph_ui.scores import flagged, run_caption
@@ -63,7 +63,9 @@ def _table(runs: list[RunInfo]) -> None:
     if clicked is not None:
         state.open_run(clicked)
         st.rerun()
-    plain.caption("Click a run to rename, export or delete it.")
+    saving.table_file(
+        table.reset_index(names="Id"), "runs", "Click a run to rename, export or delete it."
+    )
 
 
 def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:

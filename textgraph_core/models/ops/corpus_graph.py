@@ -98,9 +98,7 @@ class CorpusGraph(nn.Module):
 
     def inputs(self, texts: FoldedIn | None = None) -> NodeRows:
         """XW₀. A text that is folded in has no one-hot row, so there its own row is zero."""
-        # The paper has no scale: there, rare words learn fastest.
-        scale = (self.word_degree / self.word_degree.mean()) ** self.settings.degree_power
-        words = scale[:, None] * self.of_words
+        words = self.word_inputs(is_settled=texts is not None and not self.training)
         own = None
         if texts and self.settings.document_input == "words":
             own = replace(texts.tfidf, node_mask=texts.node_mask) @ words
@@ -108,6 +106,12 @@ class CorpusGraph(nn.Module):
             return NodeRows(words, own)
         documents = self.document_tfidf @ words if self.document_tfidf else self.of_documents
         return NodeRows(words, own, documents)
+
+    def word_inputs(self, is_settled: bool) -> Tensor:
+        """(N, d) the words' rows of XW₀."""
+        # The paper has no scale: there, rare words learn fastest.
+        scale = (self.word_degree / self.word_degree.mean()) ** self.settings.degree_power
+        return scale[:, None] * self.of_words
 
     def convolve(self, texts: FoldedIn, X: NodeRows) -> NodeRows:
         """ÂX for the first layer. Outside training, the words' rows are the stored ones."""

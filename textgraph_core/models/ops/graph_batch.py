@@ -1,6 +1,6 @@
 """The graphs of B documents as one graph of n nodes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textgraph_core.models.ops.adjacency import Adjacency, Links
 from textgraph_core.models.ops.node_batch import NodeBatch
@@ -13,8 +13,8 @@ class GraphBatch(NodeBatch):
     @staticmethod
     def linking(nodes: NodeBatch, links: Links) -> "GraphBatch":
         adjacency = Adjacency.of(links)
-        ends = {"receiver": adjacency.receiver, "sender": adjacency.sender}
-        return GraphBatch(**vars(nodes) | ends, unmasked=adjacency)
+        linked = replace(nodes, receiver=adjacency.receiver, sender=adjacency.sender)
+        return GraphBatch(**vars(linked), unmasked=adjacency)
 
     @property
     def adjacency(self) -> Adjacency:

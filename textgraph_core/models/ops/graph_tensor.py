@@ -5,8 +5,10 @@ from dataclasses import dataclass, fields, replace
 import torch
 from torch import Tensor, nn
 
-from textgraph_core.models.base import Batch
-from textgraph_core.models.ops.corpus_graph import FoldedIn, NodeRows
+from textgraph_core.models.base import Batch, Shape
+from textgraph_core.models.ops.corpus_graph import CorpusGraph, FoldedIn, NodeRows
+from textgraph_core.models.stored_state import TrainingOnly
+from textgraph_core.recipes.tensorgcn import TensorGCNSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +25,25 @@ class FoldedIntoEach(Batch):
     @property
     def copies(self) -> list[FoldedIn]:
         return [replace(copy, node_mask=self.node_mask) for copy in self.unmasked]
+
+
+class GraphWithVectors(CorpusGraph):
+    """A word's row of X has its vector beside its one-hot code. A run stores only their XW₀."""
+
+    vectors: Tensor  # (N, D)
+    settled_inputs: Tensor  # (N, d)
+
+    def __init__(self, settings: TensorGCNSettings, shape: Shape) -> None:
+        super().__init__(settings, shape.words)
+        self.of_words = TrainingOnly(self.of_words.data)
+        self.of_vectors = TrainingOnly(torch.zeros(shape.vector_width, settings.width))
+        self.register_buffer("vectors", torch.empty(0), persistent=False)
+        self.register_buffer("settled_inputs", torch.zeros(shape.words, settings.width))
+
+    def word_inputs(self, is_settled: bool) -> Tensor:
+        if is_settled:
+            return self.settled_inputs
+        return super().word_inputs(is_settled) + self.vectors @ self.of_vectors
 
 
 class AmongCopies(nn.Linear):

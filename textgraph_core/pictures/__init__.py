@@ -1,0 +1,1 @@
+"""Graphs as scenes, which the app, a notebook, a page and a figure all draw."""

@@ -1,0 +1,10 @@
+// Mounts the panel on a page of its own, with no server behind it. See ../page.py.
+
+import { Panel } from "./panel.js";
+
+const { scene, titles } = JSON.parse(document.getElementById("scene").textContent);
+const panel = new Panel(document.querySelector(".tg"), document.body);
+panel.ondraw = () => {
+  document.querySelector("h1").textContent = titles[panel.level] ?? scene.title;
+};
+panel.update({ ...scene, alone: true, answers: 0, present: false }, () => {});
