@@ -31,6 +31,7 @@ endif
 pretrained: .venv/installed
 	$(BIN)/python -m textgraph_core.shipping
 
+# `textgraph table` on the benchmarks, written into docs/results.md.
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
 

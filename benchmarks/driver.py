@@ -109,6 +109,11 @@ class App:
         self.control(name).click()
         self.settle()
 
+    def save_menu(self, number: int = 0) -> None:
+        """Open that of a graph or a chart."""
+        self.page.locator("[class*=st-key-save-] button").nth(number).click()
+        self.settle()
+
     def control(self, name: str) -> Locator:
         as_button, as_radio = (
             self.page.get_by_role(role, name=name, exact=True) for role in ("button", "radio")

@@ -1,5 +1,6 @@
 """Each model with its real edges, none and shuffled ones, on the puzzles and on real data."""
 
+from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from statistics import fmean
 
@@ -29,27 +30,30 @@ REAL_DATA: Columns = {
     "R52": ("r52", {}),
     "Ohsumed": ("ohsumed", {}),
 }
+TABLES = {"puzzle-edges": PUZZLES, "chinese-puzzle-edges": IN_CHINESE, "real-edges": REAL_DATA}
 IN_LESSONS = ("sample-news", "trec", "mr", "r8")
 WINDOWS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
 SEEDS = 3
-COMPARED = [name for name, entry in MODELS.items() if entry.family is not Family.NO_GRAPH]
+COMPARED = [name for name in MODELS if name != "ensemble"]
 
 
 def controls(name: str, graph: dict[str, Value], model: str) -> list[Cell]:
-    """With real edges, none and shuffled ones. The baseline has only the first."""
+    """With real edges, none and shuffled ones. A model with no graph has only the first."""
     # One seed tells 50 % from 100 %. The lessons quote differences of a point, which need three.
     seeds = SEEDS if model in (DEFAULT_MODEL, BASELINE) and name in IN_LESSONS else 1
     graph = graph if MODELS[model].family is Family.DOCUMENT_GRAPH else {}
     others: list[dict[str, Value]] = [{"edges": "none"}, {**graph, "edges": "shuffled"}]
-    chosen = [graph, *(others if model != BASELINE else [])]
+    chosen = [graph, *(others if MODELS[model].family is not Family.NO_GRAPH else [])]
     return [Cell(name, model, seeds, settings=settings) for settings in chosen]
 
 
-def rows(columns: Columns, models: list[str]) -> Iterator[list[str]]:
-    for model in models:
-        cells = (controls(name, graph, model) for name, graph in columns.values())
-        means = (" / ".join(f"{fmean(one.scores()):.1f}" for one in three) for three in cells)
-        yield [f"`{model}`", *means]
+def rows(columns: Columns, options: Namespace) -> Iterator[list[str | None]]:
+    cells = {m: [controls(name, graph, m) for name, graph in columns.values()] for m in COMPARED}
+    wanted = (cell for model in options.models for three in cells[model] for cell in three)
+    fill(list(wanted), options.data, options.jobs)
+    for model, row in cells.items():
+        means = ([f"{fmean(cell.scores()):.1f}" for cell in three if cell.runs] for three in row)
+        yield [f"`{model}`", *(" / ".join(three) or None for three in means)]
 
 
 def shipped_by_window(name: str) -> dict[int, float]:
@@ -65,11 +69,7 @@ def shipped_by_window(name: str) -> dict[int, float]:
     return {w: round(fmean(accuracy(w, seed) for seed in range(SEEDS)), 1) for w in WINDOWS}
 
 
-def main() -> None:
-    parser = report.parser(__doc__)
-    parser.add_argument("--jobs", type=int, default=2, help="runs to train at once")
-    options = parser.parse_args()
-
+def for_the_lessons(options: Namespace) -> None:
     windows = {
         name: [Cell(name, DEFAULT_MODEL, seeds, settings={"window": w}) for w in WINDOWS]
         for name, seeds in (("puzzle-distance", SEEDS), ("puzzle-distance-zh", 1))
@@ -107,15 +107,17 @@ def main() -> None:
         ],
     )
 
-    for table, columns in (
-        ("puzzle-edges", PUZZLES),
-        ("chinese-puzzle-edges", IN_CHINESE),
-        ("real-edges", REAL_DATA),
-    ):
-        models = [*COMPARED, BASELINE]
-        cells = [c for one in columns.values() for model in models for c in controls(*one, model)]
-        fill(cells, options.data, options.jobs)
-        report.write_table(table, ["Model", *columns], rows(columns, models))
+
+def main() -> None:
+    parser = report.parser(__doc__)
+    parser.add_argument("--jobs", type=int, default=2, help="runs to train at once")
+    parser.add_argument("--models", nargs="+", default=COMPARED, help="the others' cells are kept")
+    parser.add_argument("--tables", nargs="+", default=TABLES)
+    options = parser.parse_args()
+    if DEFAULT_MODEL in options.models:
+        for_the_lessons(options)
+    for table in options.tables:
+        report.write_table(table, ["Model", *TABLES[table]], rows(TABLES[table], options))
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object
     """Print a table, and put it between the page's comments <!-- name --> and <!-- end -->.
 
     A cell that is None was not measured this time, and keeps what the page has in its place.
+    A row that is empty even so is left out.
     """
     marked = re.compile(rf"(<!-- {name} -->\n)(.*?)(<!-- end -->)", re.DOTALL)
     page = PAGE.read_text(encoding="utf-8")
@@ -53,6 +54,7 @@ def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object
         ]
         for row in rows
     ]
+    filled = [row for row in filled if any(row[1:])]
     table = "\n".join(
         f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *filled]
     )

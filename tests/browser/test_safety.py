@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 import networkx as nx
 import psutil
 import pytest
+from lxml import etree
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support import csv_text, toy_rows
@@ -105,27 +107,48 @@ def test_an_upload_a_link_and_a_tooltip(app, marked_up):
 
 
 def test_downloads(app, browser, marked_up, tmp_path):
-    def saved(button, name):
+    def saved(button, name, which=0):
         with app.page.expect_download() as waiting:
-            app.page.get_by_role("button", name=button).click()
+            app.page.get_by_role("button", name=button).nth(which).click()
         waiting.value.save_as(tmp_path / name)
         return tmp_path / name
 
     app.open(f"?run={marked_up[1]}")
     expect(app.graph.locator(".text")).to_contain_text(MARKUP)
+    app.hold_slider_at(5)
+    app.page.mouse.up()
+    expect(app.text("as trained, 3")).to_be_visible()
+    app.save_menu()
     assert saved("PNG", "graph.png").read_bytes().startswith(b"\x89PNG")
-    app.press("Save")
     assert nx.read_graphml(saved("GraphML", "graph.graphml")).number_of_edges() == app.edges()
+    written = "".join(etree.parse(saved("SVG", "graph.svg")).getroot().itertext())
+    assert all(part in written for part in ("Predicted: ", "$x^2$", "window 5", "<img src="))
 
     page, requests = browser.new_page(offline=True), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(saved("Interactive HTML", "graph.html").as_uri())
-    expect(page.locator("canvas")).to_be_visible()
-    expect(page.locator("#caption")).to_contain_text("<img src=")
+    expect(page.locator(".edge-count")).to_have_text(f"{app.edges()} edges")
+    expect(page.locator(".legend .key")).to_have_count(2)
+    expect(page.locator(".text")).to_contain_text(MARKUP)
+    assert page.locator(".tg").evaluate("({ panel }) => panel.network.network.getScale()") == 1
     assert (len(requests), page.evaluate("window.ran")) == (1, None)
-    page.close()
 
     app.go("Errors")
+    lines = saved("CSV", "errors.csv", -1).read_text(encoding="utf-8-sig").splitlines()
+    assert len(lines) > 1
+    assert all("'=<img" in line and ",=" not in line for line in lines[1:])
+    page.goto(saved("Report", "report.html").as_uri())
+    expect(page.locator("h1")).to_contain_text(MARKUP)
+    assert (page.locator("a, script").count(), page.evaluate("window.ran")) == (0, None)
+    page.close()
+    app.save_menu()
+    chart = etree.parse(saved("SVG", "chart.svg")).getroot()
+    texts = ["".join(one.itertext()) for one in chart.iter("{*}text")]
+    assert {"=1+$x$ <b>k", "Predicted"} <= set(texts)
+    assert any(text.startswith("Confusions on test") for text in texts)
+    assert not list(chart.iter("{*}a", "{*}script"))
+    assert Image.open(saved("PNG", "chart.png")).width > 2400
+    app.page.keyboard.press("Escape")
     app.press("Save as CSV")
     lines = saved("All predictions", "all.csv").read_text(encoding="utf-8-sig").splitlines()
     assert all("'=<img" in line and ",=" not in line for line in lines[1:])

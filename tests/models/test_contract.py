@@ -9,7 +9,8 @@ from textgraph_core.models import MODELS, Family
 from textgraph_core.runs.run import Run
 
 GRAPH_MODELS = [name for name, entry in MODELS.items() if entry.family is Family.DOCUMENT_GRAPH]
-BAG_MODELS = ["pdgcn", "textgcn"]
+BAG_MODELS = ["pdgcn", "textgcn", "tensorgcn"]
+SEQUENCE_MODELS = ["cnn", "lstm", "fasttext", "transformer"]
 # Every second word, weighted, with a loop and a repeat that the builder must drop.
 register_graph(
     "stride",
@@ -23,7 +24,7 @@ VARIANTS = [
     *((model, {"graph": "knn", "hubs": 3}) for model in ("textlevel", "texting", "window-gcn")),
     *(
         (model, {"edges": control})
-        for model in ("textlevel", "texting", "pdgcn", "textgcn", "knn-sgc")
+        for model in ("textlevel", "texting", "pdgcn", "textgcn", "tensorgcn", "knn-sgc")
         for control in ("none", "shuffled")
     ),
     *((model, {"directed": True}) for model in GRAPH_MODELS),
@@ -43,6 +44,10 @@ VARIANTS = [
     ("pdgcn", {"edges": "cooccurrence"}),
     ("pdgcn", {"inputs": "vectors"}),
     ("pdgcn", {"unknown_words": True}),
+    ("cnn", {"filter_width": 1}),
+    ("lstm", {"bidirectional": False}),
+    ("fasttext", {"bigrams": False}),
+    ("transformer", {"layers": 2, "passage": 5, "heads": 5}),
 ]
 ODD_TEXTS = [
     "",
@@ -133,9 +138,14 @@ def test_only_a_directed_graph_tells_the_word_before_from_the_word_after(model):
     assert accuracy_on(order_twins(), model, **settings) == 0.5
 
 
+@pytest.mark.parametrize("model", SEQUENCE_MODELS)
+def test_a_sequence_model_sees_the_order_that_a_window_graph_cannot(model):
+    assert accuracy_on(order_twins(), model, vectors="random", width=16, epochs=30) >= 0.95
+
+
 @pytest.mark.parametrize("model", BAG_MODELS)
 def test_a_corpus_graph_counts_but_cannot_tell_twins_apart(model, trained):
     assert accuracy_on(negation_twins(), model) == 0.5
-    all_edges = {"min_pmi": 0.0, "pmi_weight": 1.0} if model == "textgcn" else {}  # PMIs are low
+    all_edges = {"min_pmi": 0.0, "pmi_weight": 1.0} if model != "pdgcn" else {}  # PMIs are low
     real, none = (trained(model, **all_edges, edges=e).probabilities for e in ("real", "none"))
     assert not np.allclose(real, none, atol=1e-4)

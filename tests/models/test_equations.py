@@ -4,7 +4,7 @@ The references take nothing from the builders or layers: only the parameters, wo
 """
 
 from collections import Counter
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
@@ -200,35 +200,130 @@ def pdgcn(model, words):
     ) / len(TEXTS)
 
 
-def textgcn(model, words):
-    settings, size = model.settings, len(TEXTS)
+def positive_pmi(pairs):
+    ratio = pairs * pairs.sum() / torch.outer(pairs.sum(0), pairs.sum(0))
+    return ratio.log().nan_to_num(0, 0, 0).fill_diagonal_(0).clamp(min=0)
+
+
+def pmi_edges(settings):
     pairs = torch.zeros(N, N)
     for text in TEXTS:
         for i, j in permutations([place for place, word in enumerate(text) if word in KNOWN], 2):
             pairs[KNOWN.index(text[i]), KNOWN.index(text[j])] += 1
-    pmi = (
-        (pairs * pairs.sum() / torch.outer(pairs.sum(0), pairs.sum(0)))
-        .log()
-        .nan_to_num(0, 0, 0)
-        .fill_diagonal_(0)
-    )
+    pmi = positive_pmi(pairs)
+    return settings.pmi_weight * pmi * (pmi > settings.min_pmi)
+
+
+def corpus_layer(model, graph, word_word, speed=1, from_vectors=0):
+    """Â, and ReLU(ÂXW₀)."""
+    settings, size = model.settings, len(TEXTS)
     bags = torch.stack([bag(model, text) for text in TEXTS])
     adjacency = torch.eye(N + size)
-    adjacency[:N, :N] += settings.pmi_weight * pmi * (pmi > settings.min_pmi)
+    adjacency[:N, :N] += word_word
     raw = tensor([[text.count(word) * (idf(word) - 1) for word in KNOWN] for text in TEXTS])
     edges = settings.document_weight * bags if settings.document_weight else raw
     adjacency[N:, :N], adjacency[:N, N:] = edges, edges.T
     degree = adjacency.sum(dim=1)[:N, None]
-    first = (degree / degree.mean()) ** settings.degree_power * model.graph.of_words
+    first = (
+        speed * (degree / degree.mean()) ** settings.degree_power * graph.of_words + from_vectors
+    )
     adjacency = symmetric(adjacency) + settings.residual * torch.eye(N + size)
     if settings.document_input == "words":
-        hidden = (adjacency @ torch.cat([torch.eye(N), bags]) @ first).relu()
-    else:
-        without_own_row = adjacency - torch.diag(adjacency.diag() * (torch.arange(N + size) >= N))
-        hidden = (without_own_row @ torch.cat([first, model.graph.of_documents])).relu()
+        return adjacency, (adjacency @ torch.cat([torch.eye(N), bags]) @ first).relu()
+    without_own_row = adjacency - torch.diag(adjacency.diag() * (torch.arange(N + size) >= N))
+    return adjacency, (without_own_row @ torch.cat([first, graph.of_documents])).relu()
+
+
+def textgcn(model, words):
+    adjacency, hidden = corpus_layer(model, model.graph, pmi_edges(model.settings))
     return model.second(adjacency @ hidden)[N + TEXTS.index(words)], 0
 
 
+def tensorgcn(model, words):
+    settings = model.settings
+    vectors = tensor([vector(word) if word else np.zeros(5) for word in KNOWN])
+    cosines = (vectors @ vectors.T).fill_diagonal_(-1)
+    cosines[0], cosines[:, 0] = -1, -1
+    picked = cosines >= cosines.topk(settings.similar_words).values[:, -1:]
+    meaning = settings.meaning_weight * (picked | picked.T) * cosines.clamp(min=0)
+    layers = [
+        corpus_layer(
+            model,
+            graph,
+            edges,
+            settings.word_speed,
+            settings.vector_length * vectors @ graph.of_vectors,
+        )
+        for graph, edges in zip(model.graphs, (pmi_edges(settings), meaning, 0), strict=True)
+    ]
+    rows = [
+        adjacency @ sum(model.among(other) for _, other in layers if other is not own).relu()
+        for adjacency, own in layers
+    ]
+    return model.second(torch.cat(rows, dim=1))[N + TEXTS.index(words)], 0
+
+
+def by_tfidf(model, words, states):
+    return tensor([tfidf(model, words)[word] / words.count(word) for word in words]) @ states
+
+
+def classified(model, s):
+    is_tuned = model.settings.readout == "tfidf"
+    return last(model.classify, F.layer_norm(s, s.shape) if is_tuned else s), 0
+
+
+def cnn(model, words):
+    x, parts = embed(model, words), []
+    for width, slots in zip((3, 4, 5), model.convolve.slots, strict=True):
+        kernel = slots.weight.unflatten(0, (width, -1)).permute(1, 2, 0)
+        parts.append(F.conv1d(F.pad(x.T, ((width - 1) // 2, width // 2)), kernel).T)
+    f = (torch.cat(parts, dim=1) + model.convolve.bias).relu()
+    summed = by_tfidf(model, words, f) if model.settings.readout == "tfidf" else 0
+    return classified(model, f.amax(dim=0) + summed)
+
+
+def lstm(model, words):
+    x, parts = embed(model, words), []
+    for cell, backwards in zip(model.cells, (False, True), strict=False):
+        h = memory = torch.zeros(model.settings.memory)
+        states = {}
+        for t in sorted(range(len(words)), reverse=backwards):
+            gates = cell.weight_ih_l0 @ x[t] + cell.weight_hh_l0 @ h
+            i, f, g, o = (gates + cell.bias_ih_l0 + cell.bias_hh_l0).chunk(4)
+            memory = f.sigmoid() * memory + i.sigmoid() * g.tanh()
+            h = states[t] = o.sigmoid() * memory.tanh()
+        in_order = torch.stack([states[t] for t in range(len(words))])
+        parts.append(h + by_tfidf(model, words, in_order) * (model.settings.readout == "tfidf"))
+    return classified(model, torch.cat(parts))
+
+
+def fasttext(model, words):
+    seen = Counter(pair for text in TEXTS[:5] for pair in pairwise(text))
+    own = sorted(pair for pair, count in seen.items() if count >= 2)
+    bigrams = [model.bigrams.table.weight[own.index(p)] for p in pairwise(words) if p in own]
+    return classified(model, (embed(model, words).sum(dim=0) + sum(bigrams)) / len(words))
+
+
+def transformer(model, words):
+    settings, place = model.settings, torch.arange(len(words))
+    angles = (place % settings.passage)[:, None] / torch.tensor([1, 100])
+    codes = torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)
+    h = embed(model, words) + settings.position_scale * codes
+    apart = place[:, None] // settings.passage != place // settings.passage
+    for attention, feed_forward in zip(model.attentions, model.feed_forwards, strict=True):
+        q, k, v = attention.project(F.layer_norm(h, (4,))).chunk(3, dim=1)
+        heads = [
+            (q[:, at] @ k[:, at].T / 2**0.5).masked_fill(apart, -torch.inf).softmax(dim=1)
+            @ v[:, at]
+            for at in (slice(0, 2), slice(2, 4))
+        ]
+        h = h + attention.join(torch.cat(heads, dim=1))
+        h = h + feed_forward(F.layer_norm(h, (4,)))
+    s = by_tfidf(model, words, h) if settings.readout == "tfidf" else h.mean(dim=0)
+    return classified(model, s)
+
+
+NO_PARSES = {"parses": "off", "similar_words": 2, "min_pmi": 0.1}
 CASES = [
     ("textlevel", textlevel, False, {}),
     ("textlevel", textlevel, True, {}),
@@ -247,6 +342,13 @@ CASES = [
     ("pdgcn", pdgcn, True, {"edges": "none"}),
     ("textgcn", textgcn, False, {"min_pmi": 0.1}),
     ("textgcn", textgcn, True, {}),
+    ("tensorgcn", tensorgcn, False, {**NO_PARSES, "word_speed": 2.0}),
+    ("tensorgcn", tensorgcn, True, NO_PARSES),
+    *(("cnn", cnn, paper, {"filters": 3}) for paper in (False, True)),
+    *(("lstm", lstm, paper, {"memory": 3}) for paper in (False, True)),
+    ("fasttext", fasttext, True, {"vectors": "auto"}),
+    ("transformer", transformer, False, {"heads": 2, "passage": 4}),
+    ("transformer", transformer, True, {"heads": 2}),
 ]
 
 

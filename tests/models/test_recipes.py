@@ -26,6 +26,12 @@ STATED = {
     "knn-sgc": "graph knn k 0 loops False",
     "textgcn": "document_input one-hot document_weight 0.0 min_pmi 0.0 pmi_weight 1.0 width 200 "
     "residual False dropout 0.5 learning_rate 0.02",
+    "tensorgcn": "document_input one-hot document_weight 0.0 min_pmi 0.0 pmi_weight 1.0 width 200 "
+    "meaning_weight 1.0 residual False dropout 0.5",
+    "cnn": "filter_width 5 filters 100 readout max dropout 0.5 batch_size 50",
+    "lstm": "bidirectional False readout last",
+    "fasttext": "bigrams True width 10 vectors random readout mean",
+    "transformer": "readout mean dropout 0.1",
 }
 # The value of each of our own devices that turns it off.
 OFF = {
@@ -43,6 +49,7 @@ OFF = {
     "score_scale": 1,
     "shrinkage": 0,
     "degree_power": 0,
+    "word_speed": 1,
 }
 
 

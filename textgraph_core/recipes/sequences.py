@@ -29,6 +29,7 @@ class CNNSettings(WordModelSettings):
         "readout": "max",
         "batch_size": 50,
     }
+    USUAL_EPOCHS: ClassVar = 12
 
     filter_width: int = option(
         5,
@@ -59,6 +60,7 @@ class LSTMSettings(WordModelSettings):
         "memory": 100,
         "readout": "last",
     }
+    USUAL_EPOCHS: ClassVar = 12
 
     learning_rate: float = 0.008
     bidirectional: bool = option(True, Group.MAIN, "A second LSTM reads from the end to the start.")
@@ -82,6 +84,7 @@ class FastTextSettings(WordModelSettings):
         "learning_rate": 0.01,
         "word_learning_rate": 0.01,
     }
+    USUAL_EPOCHS: ClassVar = 12
 
     bigrams: bool = option(True, Group.MAIN, "Pairs of neighbouring words have vectors too.")
 

@@ -56,7 +56,7 @@ def table(
     workspace = workspace or Workspace()
     if score not in SCORES or jobs < 1:
         raise TextGraphError(f"score is one of {', '.join(SCORES)}, and jobs is 1 or more.")
-    if isinstance(datasets, Data) or isinstance(rows, str):
+    if isinstance(datasets, Dataset | str | PathLike) or isinstance(rows, str):
         raise TextGraphError("Give a list of datasets, and a list of models.")
     requests = [Request(model=row) if isinstance(row, str) else row for row in rows]
     planned = plan_table(workspace, [opened(data, workspace) for data in datasets], requests, seeds)

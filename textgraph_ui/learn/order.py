@@ -1,13 +1,16 @@
 """Lesson 9: what a CNN or an LSTM sees that a window graph cannot."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
 from textgraph_core.data.samples import sample_id
 from textgraph_core.models.base import NO_EDITS
-from textgraph_core.pictures.colours import label_colours
 from textgraph_core.pictures.document_scene import MOST_WORDS, document_scene
 from textgraph_core.pictures.outline import outline
+from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.run import Run
 from textgraph_ui import plain, store, widgets
 from textgraph_ui.graph import component
@@ -18,6 +21,7 @@ TWINS = {
     "en": ("Yesterday dogs chased farmers outside", "Outside farmers chased dogs yesterday"),
     "zh": ("昨天，猴子追赶游客，据说", "据说，游客追赶猴子，昨天"),
 }
+RIGHT_ANSWERS = ({"animals do it", "动物主动"}, {"people do it", "人主动"})
 READERS = {"window-gcn": "Window graph", "cnn": "CNN", "lstm": "LSTM", "texting": "Directed graph"}
 SEES = {
     "window-gcn": "An edge says that two words are near. It does not say which comes first.",
@@ -33,18 +37,22 @@ def show(context: Context) -> Question:
     stage, panel = widgets.stage_and_panel()
     with stage:
         reader = widgets.switch("reader", READERS)
-        for column, name, text in zip(st.columns(2), "AB", twins, strict=True):
+        first, second = map(partial(_scene, runs[reader]), "AB", twins)
+        second.nodes = first.nodes  # in the same places, so that only the edges can differ
+        for column, scene in zip(st.columns(2), (first, second), strict=True):
             with column:
-                _graph(runs[reader], name, text)
+                component.draw(scene, f"order_graph {scene.title}")
     with panel, st.container(border=True):
         parts = [
             plain.html("<div><b>{}</b> {}</div>", *one) for one in zip("AB", twins, strict=True)
         ]
         if context.revealed:
-            rows = [(READERS[model], *_answers(run, twins)) for model, run in runs.items()]
+            rows = [(READERS[model], *_marks(run, twins)) for model, run in runs.items()]
             parts += [
-                plain.facts(rows, ["", "A", "B", "Right"]),
-                plain.small(f"“Right” is over {runs[reader].info.scores.documents} test texts."),
+                plain.facts(rows, ["", "A", "B", "All"]),
+                plain.small(
+                    f"“All” is the accuracy on {runs[reader].info.scores.documents} test texts."
+                ),
                 plain.html("<div><b>{}.</b> {}</div>", READERS[reader], SEES[reader]),
             ]
         st.html(plain.html('<div class="tg-stack">{}</div>', plain.joined(parts)))
@@ -59,17 +67,19 @@ def show(context: Context) -> Question:
     )
 
 
-def _graph(run: Run, name: str, text: str) -> None:
+def _scene(run: Run, name: str, text: str) -> Scene:
     lead = run.predictor.lead
-    fixed = outline(lead, text, {}, MOST_WORDS)
-    scene = document_scene(lead, text, fixed, NO_EDITS, None, {}, None)
+    scene = document_scene(
+        lead, text, outline(lead, text, {}, MOST_WORDS), NO_EDITS, None, {}, None
+    )
     scene.edges = [edge for edge in scene.edges if edge.level <= scene.level]
-    scene.title, scene.source, scene.note = f"Text {name}", run.info.byline, f"Text {name}"
-    scene.slider, scene.all_edges, scene.views = None, [], ["graph"]
-    component.draw(scene, f"order_graph_{name}")
+    scene.title = scene.note = f"Text {name}"
+    return replace(scene, slider=None, all_edges=[], views=["graph"], source=run.info.byline)
 
 
-def _answers(run: Run, texts: tuple[str, str]) -> list[str]:
-    colours = label_colours(run.info.labels)
-    said = [plain.chip(label, colours) for label in run.predictor.predict(texts)]
-    return [*said, f"{run.info.scores.accuracy:.0%}"]
+def _marks(run: Run, texts: tuple[str, str]) -> list[str]:
+    answers = zip(run.predictor.predict(texts), RIGHT_ANSWERS, strict=True)
+    return [
+        *("✓" if said in right else "✗" for said, right in answers),
+        f"{run.info.scores.accuracy:.0%}",
+    ]

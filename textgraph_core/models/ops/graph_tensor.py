@@ -35,6 +35,7 @@ class GraphWithVectors(CorpusGraph):
 
     def __init__(self, settings: TensorGCNSettings, shape: Shape) -> None:
         super().__init__(settings, shape.words)
+        self.speed = settings.word_speed_for(shape.labels)
         self.of_words = TrainingOnly(self.of_words.data)
         self.of_vectors = TrainingOnly(torch.zeros(shape.vector_width, settings.width))
         self.register_buffer("vectors", torch.empty(0), persistent=False)
@@ -43,7 +44,7 @@ class GraphWithVectors(CorpusGraph):
     def word_inputs(self, is_settled: bool) -> Tensor:
         if is_settled:
             return self.settled_inputs
-        return super().word_inputs(is_settled) + self.vectors @ self.of_vectors
+        return self.speed * super().word_inputs(is_settled) + self.vectors @ self.of_vectors
 
 
 class AmongCopies(nn.Linear):

@@ -3,7 +3,7 @@
 import { element, load } from "./dom.js";
 
 const PRINT_SCALE = 4;
-const BUTTON = `display: block; width: 9rem; margin: 4px 0; padding: 8px; font: inherit; color: inherit;
+const BUTTON = `display: block; width: 100%; margin: 4px 0; padding: 8px; font: inherit; color: inherit;
   background: none; border: 1px solid var(--st-border-color); border-radius: 8px; cursor: pointer`;
 let loaded;
 
