@@ -256,8 +256,10 @@ def tensorgcn(model, words):
         )
         for graph, edges in zip(model.graphs, (pmi_edges(settings), meaning, 0), strict=True)
     ]
+    w = model.among.weight.T
+    w = torch.eye(4) / 2 + 0.1 * w if settings.gentle_start else w
     rows = [
-        adjacency @ sum(model.among(other) for _, other in layers if other is not own).relu()
+        adjacency @ sum(other @ w for _, other in layers if other is not own).relu()
         for adjacency, own in layers
     ]
     return model.second(torch.cat(rows, dim=1))[N + TEXTS.index(words)], 0

@@ -47,6 +47,8 @@ def document_scene(
     scene = graph_scene(text, fixed, graph, slider, edits, explanation, colours, selected)
     unknown = _unknown(classifier) * any(not node.known for node in scene.nodes)
     settings = graph_settings(classifier, edits)
+    if not (settings or graph.is_bag):
+        scene.views = _views(fixed.graph, is_sequence=True)
     scene.note = _note(classifier, edits) + unknown
     scene.caption = edges_caption(settings) if settings else _note(classifier, edits)
     return scene
@@ -141,9 +143,9 @@ def _neighbourhood(graph: WordGraph, fixed: Outline, word: str, level: int) -> l
     ]
 
 
-def _views(graph: WordGraph) -> list[str]:
-    """A parse reads best along its sentence, if that is short enough to be seen whole."""
-    is_sentence = graph.relations and sum(graph.counts) <= SENTENCE_TOKENS
+def _views(graph: WordGraph, is_sequence: bool = False) -> list[str]:
+    """A parse or a sequence reads best along its sentence, if that can be seen whole."""
+    is_sentence = (graph.relations or is_sequence) and sum(graph.counts) <= SENTENCE_TOKENS
     return ["arcs", "graph", "matrix"] if is_sentence else ["graph", "arcs", "matrix"]
 
 

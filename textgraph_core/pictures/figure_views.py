@@ -150,7 +150,7 @@ def grid(
     cell = min(largest, (ROOM - 1.4 * names) / max(len(columns), 1))
     left = MARGIN + max(names, (ROOM - cell * len(columns)) / 2)
     is_slanted = names > cell + 2
-    top = canvas.bottom + (0.87 * names + 4 if is_slanted else 14)
+    top = canvas.bottom + (0.87 * names + 8 if is_slanted else 14)
     slanted = {"rotation": 60, "rotation_mode": "anchor"} if is_slanted else {"ha": "center"}
     right, bottom = left + cell * len(columns), top + cell * len(rows)
     for place, name in enumerate(rows):

@@ -8,6 +8,7 @@ from textgraph_core.recipes.textgcn import TextGCNSettings
 from textgraph_core.settings import Group, option
 
 SPEED_PER_LABEL, HIGHEST_SPEED = 0.15, 8.0
+GENTLE_SPEED = 0.1  # of the weights between a node's copies, with `gentle_start`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,9 +23,10 @@ class TensorGCNSettings(TextGCNSettings):
         "epochs": 400,
     }
 
-    learning_rate: float = 0.006
+    learning_rate: float = 0.01
     epsilon: float = 1e-5
-    dropout: float = 0.7
+    dropout: float = 0.8
+    word_dropout: float = 0.35
     width: int = 64
     vectors: str = option(
         "auto",
@@ -35,7 +37,7 @@ class TensorGCNSettings(TextGCNSettings):
         suggestions=lambda: BUILT_IN_VECTORS,
     )
     vector_length: float = option(
-        5.0,
+        3.0,
         Group.WORDS,
         "A word's input has its vector, at this length; 0 leaves it one-hot.",
         bounds=(0, 100),

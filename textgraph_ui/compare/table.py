@@ -49,7 +49,7 @@ def _form(selection: Selection) -> None:
     presets = {str(n): f"PDGCN's table {n}: {one.about}" for n, one in PDGCN_TABLES.items()}
     with widgets.row(vertical_alignment="bottom", wrap=False):
         chosen = st.multiselect(
-            "Datasets",
+            "Columns",
             list(names),
             [selection.dataset_id] * selection.has_documents,
             names.__getitem__,

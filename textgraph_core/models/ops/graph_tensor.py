@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from textgraph_core.models.base import Batch, Shape
 from textgraph_core.models.ops.corpus_graph import CorpusGraph, FoldedIn, NodeRows
 from textgraph_core.models.stored_state import TrainingOnly
-from textgraph_core.recipes.tensorgcn import TensorGCNSettings
+from textgraph_core.recipes.tensorgcn import GENTLE_SPEED, TensorGCNSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,14 +50,17 @@ class GraphWithVectors(CorpusGraph):
 class AmongCopies(nn.Linear):
     """H′_r = ReLU(Σ_q≠r H_q W), where r and q number the graphs."""
 
-    def __init__(self, width: int, graphs: int, start_as_mean: bool) -> None:
+    def __init__(self, width: int, graphs: int, gentle: bool) -> None:
         super().__init__(width, width, bias=False)
-        if start_as_mean:
-            self.weight.data = torch.eye(width) / (graphs - 1)
+        # A gentle W is the matrix of a plain mean, plus a trained change that moves slowly.
+        self.mean, self.speed = (1 / (graphs - 1), GENTLE_SPEED) if gentle else (0.0, 1.0)
+        if gentle:
+            nn.init.zeros_(self.weight)
 
     def mix(self, copies: list[Tensor]) -> list[Tensor]:
         H = torch.stack(copies)
-        return list(self(H.sum(dim=0) - H).relu())
+        others = H.sum(dim=0) - H
+        return list(torch.add(self.mean * others, self(others), alpha=self.speed).relu())
 
     def of_nodes(self, copies: list[NodeRows]) -> list[NodeRows]:
         """Outside training, the words' rows are stored ones, and have been mixed already."""

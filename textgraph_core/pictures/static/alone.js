@@ -5,6 +5,8 @@ import { Panel } from "./panel.js";
 const { scene, titles } = JSON.parse(document.getElementById("scene").textContent);
 const panel = new Panel(document.querySelector(".tg"), document.body);
 panel.ondraw = () => {
+  const hasMoved = panel.level in titles && panel.level !== scene.slider.value;
   document.querySelector("h1").textContent = titles[panel.level] ?? scene.title;
+  if (hasMoved) panel.remark.textContent = `The colours are still those of ${scene.slider.name} ${scene.slider.value}.`;
 };
 panel.update({ ...scene, alone: true, answers: 0, present: false }, () => {});

@@ -73,7 +73,8 @@ export function drawArcs(container, panel) {
   const [first, positions] = passage.arc_span;
   const which = words.length < positions
     ? `Positions ${first + 1}–${first + words.length} of ${positions.toLocaleString("en")}.`
-    : names.length ? "Arrows point from a head to its dependents." : "One box for each position.";
+    : names.length ? "Arrows point from a head to its dependents."
+    : panel.scene.views[0] === "arcs" ? panel.scene.note : "One box for each position.";
   return { levels: arcs.map(([, , level]) => level), paths, all: passage.all_arcs, remark: which + more };
 }
 
