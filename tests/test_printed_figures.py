@@ -14,8 +14,8 @@ from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.data.samples import NEWS, SAMPLES, language_of
 from textgraph_core.figures import listed, summands
 from textgraph_core.models.steps import POOLING
-from textgraph_ui import plain
 from textgraph_core.pictures.colours import label_colours
+from textgraph_ui import plain
 from textgraph_ui.learn.readout import pooled_parts
 from textgraph_ui.learn.sums import sum_table, worked_sum
 

@@ -7,8 +7,8 @@ import numpy as np
 from textgraph_core.analysis.word_graph import WordGraph
 from textgraph_core.builders.graph import relation_names
 from textgraph_core.models.base import Edits
-from textgraph_core.text.tokens import Token
 from textgraph_core.pictures.scene import Passage
+from textgraph_core.text.tokens import Token
 
 TEXT_TOKENS, ARC_TOKENS = 1200, 120
 
