@@ -127,7 +127,7 @@ def test_what_cannot_be_saved_fails_before_the_work(textgraph, capsys, tmp_path,
     assert cli.main(["train", "toy.csv"]) == 1
     assert "Nothing can be saved in the workspace" in capsys.readouterr().err
     assert cli.main(shlex.split("predict sample-news-tfidf toy.csv --output workspace/a.csv")) == 1
-    assert "could not be read or written" in capsys.readouterr().err
+    assert "There is no folder workspace" in capsys.readouterr().err
 
 
 def test_predict_into_a_file_keeps_no_probability_for_every_label(textgraph, tmp_path, workspace):

@@ -64,7 +64,7 @@ def test_only_a_run_that_says_so_reads_test_text(model, settings, toy, trained):
         Request(model=model, settings={"epochs": 8, **settings}, device="cpu"),
     )
     says_so = any("outside the training split" in note for note in other.info.notes)
-    assert says_so == (model == "textgcn" or bool(settings))
+    assert says_so == (model in ("textgcn", "tensorgcn") or bool(settings))
     assert same_weights(other, trained(model, **settings)) != says_so
 
 
