@@ -136,7 +136,7 @@ def test_a_double_click_starts_one_sweep_and_deletes_one(app, queue, toy, view, 
     app.page.wait_for_timeout(700)  # or the next click would count as part of that one
     app.press("Delete")
     double_click(app, "Stop it and delete its runs", gap)
-    assert (sweeps.sweeps(queue), len(queue.jobs())) == ([earlier], 2)
+    assert (sweeps.sweeps(queue.workspace), len(queue.jobs())) == ([earlier], 2)
 
 
 def test_a_double_click_adds_one_label(app, queue, add_run):

@@ -144,8 +144,8 @@ def test_downloads(app, browser, marked_up, tmp_path):
     app.save_menu()
     chart = etree.parse(saved("SVG", "chart.svg")).getroot()
     texts = ["".join(one.itertext()) for one in chart.iter("{*}text")]
-    assert {"=1+$x$ <b>k", "Predicted"} <= set(texts)
-    assert any(text.startswith("Confusions on test") for text in texts)
+    for start in ("=1+$x$ <b>k", "Predicted", "Confusions on test"):
+        assert any(text.startswith(start) for text in texts)
     assert not list(chart.iter("{*}a", "{*}script"))
     assert Image.open(saved("PNG", "chart.png")).width > 2400
     app.page.keyboard.press("Escape")
