@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test parsers pretrained accuracy languages graphs edges calibration label-errors speed
+.PHONY: run test parsers translations pretrained accuracy languages graphs edges calibration label-errors speed
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -27,6 +27,9 @@ else
 		spacy-model-en_core_web_sm=3.8.0 spacy-model-zh_core_web_sm=3.8.0
 	cp -r .venv/parsers/*_core_web_sm* "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"
 endif
+
+translations: .venv/installed
+	$(BIN)/python -m textgraph_core.shipping.messages
 
 pretrained: .venv/installed
 	$(BIN)/python -m textgraph_core.shipping

@@ -1,22 +1,27 @@
 """TextGraph Lab. Start it with `streamlit run app.py`."""
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
+from textgraph_core.translation import tr
 from textgraph_ui import server, shell
 
 
-def main() -> None:
-    pages = [
-        st.Page("pages/document.py", title="Document graph", default=True),
-        st.Page("pages/learn.py", title="Learn"),
-        st.Page("pages/labels.py", title="Label graph"),
-        st.Page("pages/errors.py", title="Errors"),
-        st.Page("pages/data.py", title="Data"),
-        st.Page("pages/train.py", title="Train"),
-        st.Page("pages/compare.py", title="Compare"),
-        st.Page("pages/apply.py", title="Apply"),
+def pages() -> list[StreamlitPage]:
+    return [
+        st.Page("pages/document.py", title=tr("Document graph"), default=True),
+        st.Page("pages/learn.py", title=tr("Learn")),
+        st.Page("pages/labels.py", title=tr("Label graph")),
+        st.Page("pages/errors.py", title=tr("Errors")),
+        st.Page("pages/data.py", title=tr("Data")),
+        st.Page("pages/train.py", title=tr("Train")),
+        st.Page("pages/compare.py", title=tr("Compare")),
+        st.Page("pages/apply.py", title=tr("Apply")),
     ]
-    shell.show(st.navigation(pages, position="top"))
+
+
+def main() -> None:
+    shell.show(pages)
 
 
 # With a plain script, a direct link to a page on a fresh server would skip this file.

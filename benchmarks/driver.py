@@ -83,7 +83,7 @@ class App:
 
     def open(self, path: str = "") -> None:
         self.page.goto(f"{self.address}/{path}")
-        self.page.get_by_role("combobox", name="Dataset").wait_for()
+        self.page.locator(".st-key-Dataset_picker input").wait_for()
         self.settle()
 
     def settle(self) -> None:
@@ -140,7 +140,7 @@ class App:
     @property
     def graph(self) -> Locator:
         """The graph component, once it has drawn."""
-        return self.page.locator(".tg", has=self.page.locator(".edge-count", has_text="edge")).first
+        return self.page.locator(".tg", has=self.page.locator(".edge-count:not(:empty)")).first
 
     def edges(self) -> int:
         return int(self.graph.locator(".edge-count").inner_text().split()[0])

@@ -1,12 +1,13 @@
 """How do I put a run to work on new texts?"""
 
+from textgraph_core.translation import tr
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.apply import growing, label_file
 
 VIEWS = {
-    "file": ("Label a file", label_file.show),
-    "label": ("Add a label", growing.new_label_view),
-    "grow": ("Grow the training set", growing.pseudo_label_view),
+    "file": (tr("Label a file"), label_file.show),
+    "label": (tr("Add a label"), growing.new_label_view),
+    "grow": (tr("Grow the training set"), growing.pseudo_label_view),
 }
 
 with widgets.row(wrap=False):

@@ -1,14 +1,15 @@
 """What did I upload, and was it read correctly?"""
 
+from textgraph_core.translation import tr
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.data import catalogue, duplicates, overview, upload, versions
 
 OF_A_DATASET = {
-    "dataset": ("This dataset", overview.show),
-    "duplicates": ("Duplicates", duplicates.show),
-    "versions": ("Versions", versions.show),
+    "dataset": (tr("This dataset"), overview.show),
+    "duplicates": (tr("Duplicates"), duplicates.show),
+    "versions": (tr("Versions"), versions.show),
 }
-SOURCES = {"upload": ("Upload", upload.show), "catalogue": ("Catalogue", catalogue.show)}
+SOURCES = {"upload": (tr("Upload"), upload.show), "catalogue": (tr("Catalogue"), catalogue.show)}
 
 with widgets.row(wrap=False):
     chosen = selection.pick(with_run=False)

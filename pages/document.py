@@ -1,5 +1,6 @@
 """What does the model see in this text, and what changes with its graph?"""
 
+from textgraph_core.translation import tr
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.document import beside, picker, picture, why
 from textgraph_ui.document.puzzle import Puzzle
@@ -15,7 +16,8 @@ if empty_states.has_run(chosen):
     stage, panel = widgets.stage_and_panel()
     with panel:
         pane = widgets.switch(
-            "pane", {"graph": "This model", "models": "All models", "similar": "Similar"}
+            "pane",
+            {"graph": tr("This model"), "models": tr("All models"), "similar": tr("Similar")},
         )
     with stage:
         scene = None

@@ -1,15 +1,16 @@
 """What does the model get wrong, and why?"""
 
+from textgraph_core.translation import tr
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.errors import causes, confusion, doubtful, edges
 
 VIEWS = {
-    "confusion": ("Confusions", confusion.matrix_view),
-    "labels": ("By label", confusion.per_label_view),
-    "causes": ("Causes", causes.causes_view),
-    "edges": ("Edges", edges.show),
-    "doubtful": ("Doubtful labels", doubtful.show),
-    "map": ("Map", causes.map_view),
+    "confusion": (tr("Confusions"), confusion.matrix_view),
+    "labels": (tr("By label"), confusion.per_label_view),
+    "causes": (tr("Causes"), causes.causes_view),
+    "edges": (tr("Edges"), edges.show),
+    "doubtful": (tr("Doubtful labels"), doubtful.show),
+    "map": (tr("Map"), causes.map_view),
 }
 
 with widgets.row(wrap=False):

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from textgraph_core.translation import tr
 from textgraph_ui import empty_states, selection, widgets
 from textgraph_ui.train import form, jobs, run_list
 
 with widgets.row(wrap=False):
     chosen = selection.pick(with_run=False)
-    view = widgets.switch("training", {"jobs": "New run", "runs": "Saved runs"})
+    view = widgets.switch("training", {"jobs": tr("New run"), "runs": tr("Saved runs")})
     selection.page_menu(at_end=True)
 
 if view == "runs":

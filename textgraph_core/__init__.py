@@ -14,6 +14,7 @@ _HOMES = {
     "document_graph": "pictures.graphs",
     "explain": "analysis.attribution",
     "label_graph": "pictures.graphs",
+    "language": "translation",
     "load_dataset": "data.loading",
     "pseudo_labels": "analysis.labelling",
     "register_graph": "builders.own",

@@ -12,6 +12,8 @@ from textgraph_core.builders import graph_names
 from textgraph_core.errors import AmbiguousError, describe_failure
 from textgraph_core.models import DEFAULT_MODEL, MODELS, model_groups
 from textgraph_core.paths import graphs_file, use_graphs_file
+from textgraph_core.translation import language, translated
+from textgraph_core.translation.catalogues import ENGLISH, languages
 
 DATA_HELP = "a file, a folder, a zip, a catalogue name such as r8, or a stored dataset's id"
 RUN_HELP = "a run's id, such as sample-news-texting, or its folder"
@@ -27,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would refuse Chinese
             stream.reconfigure(encoding="utf-8")
+    reader = ENGLISH
     try:
         argv = take_graphs_option(argv)
         if graphs_file():
@@ -35,7 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             import_module("textgraph_core.commands.app").run(argv[1:])
             return 0
         arguments = build_parser(argv).parse_args(argv)
-        result, text = import_module(f"textgraph_core.commands.{arguments.command}").run(arguments)
+        with language(reader := arguments.lang):
+            result, text = import_module(f"textgraph_core.commands.{arguments.command}").run(
+                arguments
+            )
         sys.stdout.writelines(_as_json(result) if arguments.json else [text])
         print()
     except KeyboardInterrupt:
@@ -45,7 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except Exception as error:
         hint = _how_to_choose(error) if isinstance(error, AmbiguousError) else ""
-        print(f"textgraph: {describe_failure(error)}{hint}", file=sys.stderr)
+        with language(reader):
+            print(f"textgraph: {translated(describe_failure(error))}{hint}", file=sys.stderr)
         return 1
     return 0
 
@@ -69,6 +76,12 @@ def build_parser(argv: Sequence[str] = ()) -> Parser:
             "--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON value"
         )
         added.add_argument("--graphs", metavar="FILE", help="a Python file of your own graphs")
+        added.add_argument(
+            "--lang",
+            choices=languages(),
+            default=ENGLISH,
+            help="of figures, tables, reports and errors",
+        )
         return added
 
     command("app", "Start the app. Streamlit's options are passed on.", "--server.port 8600")

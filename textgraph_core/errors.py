@@ -2,19 +2,27 @@
 
 import errno
 from collections.abc import Sequence
+from typing import Any
 
-DISK_FULL = "The disk is full. Free some space, then try again."
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.terms import term
+
+DISK_FULL = Phrase("The disk is full. Free some space, then try again.")
 
 
 class TextGraphError(ValueError):
-    """A problem whose message can be shown to the user as it is."""
+    """A problem whose `message` can be shown to the user. It is made as a Phrase is."""
+
+    def __init__(self, template: str, /, **values: Any) -> None:
+        self.message = template if isinstance(template, Phrase) else Phrase(template, **values)
+        super().__init__(self.message)
 
 
 class AmbiguousError(TextGraphError):
     """The user must choose. `option` names the field of ReadOptions that settles it."""
 
-    def __init__(self, message: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(message)
+    def __init__(self, template: str, option: str, choices: Sequence[str], **values: Any) -> None:
+        super().__init__(template, **values)
         self.option, self.choices = option, list(choices)
 
 
@@ -25,20 +33,31 @@ class MissingError(TextGraphError):
 class DamagedError(TextGraphError):
     def __init__(self, kind: str, name: str, how: str) -> None:
         super().__init__(
-            f"The {kind} {name} is damaged: {how}. Delete it, then make or import it again."
+            Phrase(
+                "The {kind} {name} is damaged: {how!s}. Delete it, then make or import it again.",
+                kind=term(kind),
+                name=name,
+                how=how,
+            )
         )
 
 
 def describe_failure(error: BaseException) -> str:
     """One plain sentence for any exception."""
     if isinstance(error, TextGraphError):
-        return str(error)
+        return error.message
     # Arrow and safetensors report a full disk in words only, and torch does so for memory.
     message = str(error).lower()
     if getattr(error, "errno", None) == errno.ENOSPC or "no space left" in message:
         return DISK_FULL
     if isinstance(error, MemoryError) or "out of memory" in message or "allocate memory" in message:
-        return "Ran out of memory. Close other programs, or try a smaller batch size or model."
+        return Phrase(
+            "Ran out of memory. Close other programs, or try a smaller batch size or model."
+        )
     if isinstance(error, OSError):
-        return f"A file could not be read or written: {error}"
-    return f"Something unexpected went wrong ({type(error).__name__}: {error})."
+        return Phrase("A file could not be read or written: {reason}", reason=str(error))
+    return Phrase(
+        "Something unexpected went wrong ({kind}: {reason}).",
+        kind=type(error).__name__,
+        reason=str(error),
+    )

@@ -204,5 +204,5 @@ def _as_texts(X: Iterable[str]) -> list[str]:
     texts = cells.ravel().tolist()
     for place, text in enumerate(texts):
         if not isinstance(text, str):
-            raise TextGraphError(f"Item {place} is {text!r}, not a string.")
+            raise TextGraphError("Item {place} is {text!r}, not a string.", place=place, text=text)
     return texts

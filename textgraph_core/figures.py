@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from textgraph_core.arrays import Floats
+from textgraph_core.translation import Phrase, enumerated
+from textgraph_core.translation.terms import term
 
 SNIPPET_CHARACTERS = 300
 
@@ -15,13 +17,34 @@ def percent(share: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return Phrase(*count_templates(noun), count=count)
+
+
+def count_templates(noun: str) -> tuple[str, str]:
+    return f"{{count:,}} {noun}", f"{{count:,}} {noun}s"
+
+
+def documents_in(split: str, count: int) -> str:
+    """Such as "126 test documents"."""
+    return Phrase(
+        "{count:,} {split} document", "{count:,} {split} documents", count=count, split=term(split)
+    )
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
     """Such as "a, b and c". Those beyond `most` are counted."""
-    shown = [*names[:most], *([f"{len(names) - most:,} more"] if len(names) > most else [])]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(names) > most:
+        return Phrase(
+            "{names} and {rest:,} more", names=enumerated(names[:most]), rest=len(names) - most
+        )
+    if len(names) < 2:
+        return enumerated(names)
+    return Phrase(
+        "{names} and {last}",
+        context="the end of a list",
+        names=enumerated(names[:-1]),
+        last=names[-1],
+    )
 
 
 def summands(parts: Floats, decimals: int) -> Floats:
@@ -37,7 +60,9 @@ def summands(parts: Floats, decimals: int) -> Floats:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+    if seconds < 90:
+        return Phrase("{seconds:.0f} s", seconds=seconds)
+    return Phrase("{minutes:.0f} min", minutes=seconds / 60)
 
 
 def abridged(name: str, length: int) -> str:

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from enum import StrEnum
+from enum import Enum
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.terms import capitalised, setting_name, setting_words
 
 T = TypeVar("T")
 Condition = Callable[[Mapping[str, Any]], bool]  # of the other settings' values
 
 
-class Group(StrEnum):
+class Group(Enum):
     """Where a form or the command line's help lists a setting."""
 
-    MAIN = "Main"
-    GRAPH = "Graph"
-    MODEL = "Model"
-    WORDS = "Words"
-    TRAINING = "Training"
-    REGULARISATION = "Regularisation"
+    MAIN = Phrase("Main")
+    GRAPH = Phrase("Graph")
+    MODEL = Phrase("Model")
+    WORDS = Phrase("Words")
+    TRAINING = Phrase("Training", context="settings")
+    REGULARISATION = Phrase("Regularisation")
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Option:
 
     @property
     def title(self) -> str:
-        return self.label or self.name.replace("_", " ").capitalize()
+        return Phrase(self.label) if self.label else capitalised(setting_words(self.name))
 
     @property
     def offered(self) -> list[str]:
@@ -54,19 +56,34 @@ class Option:
         """Return `value` as this setting's own type, or refuse it."""
         kind = type(self.default)
         if not isinstance(value, {int: Integral, float: Real}.get(kind, kind)):
-            raise TextGraphError(f"{self.name} must be of type {kind.__name__}, not {value!r}.")
+            raise TextGraphError(
+                "{name} must be of type {kind}, not {value!r}.",
+                name=setting_name(self.name),
+                kind=kind.__name__,
+                value=value,
+            )
         if self.choices and value not in self.choices:
-            raise TextGraphError(f"{self.name} must be one of: {', '.join(self.choices)}.")
+            raise TextGraphError(
+                "{name} must be one of: {names}.",
+                name=setting_name(self.name),
+                names=", ".join(self.choices),
+            )
         if self.bounds and not self.bounds[0] <= value <= self.bounds[1]:
             low, high = self.bounds
-            raise TextGraphError(f"{self.name} must be from {low:g} to {high:g}, not {value}.")
+            raise TextGraphError(
+                "{name} must be from {low:g} to {high:g}, not {value}.",
+                name=setting_name(self.name),
+                low=low,
+                high=high,
+                value=value,
+            )
         return kind(value)
 
 
 def option(default: T, group: Group, meaning: str, **details: Any) -> T:
     """Declare a setting. A subclass changes its default with a plain `name: type = value`."""
     return field(
-        default=default, metadata={"option": Option("", default, group, meaning, **details)}
+        default=default, metadata={"option": Option("", default, group, Phrase(meaning), **details)}
     )
 
 
@@ -104,7 +121,9 @@ class Settings:
         known = cls.options()
         if unknown := sorted(set(values) - set(known)):
             raise TextGraphError(
-                f"This model has no setting {unknown[0]!r}. It has: {', '.join(known)}."
+                "This model has no setting {unknown!r}. It has: {names}.",
+                unknown=unknown[0],
+                names=", ".join(known),
             )
         return cls(**{**cls.recipe_for(values, paper), **values})
 

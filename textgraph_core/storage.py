@@ -14,6 +14,8 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from textgraph_core.errors import DamagedError, TextGraphError
+from textgraph_core.translation import Phrase, joined
+from textgraph_core.translation.terms import term
 
 R = TypeVar("R", bound=BaseModel)
 _SCRATCH_DIGITS = 12
@@ -42,7 +44,11 @@ def replacing(target: Path) -> Iterator[Path]:
 def suffix_of(path: str | os.PathLike[str], suffixes: Sequence[str]) -> str:
     """The one of `suffixes` that names the file's format."""
     if (suffix := Path(path).suffix.lower()) not in suffixes:
-        raise TextGraphError(f"The name {Path(path).name!r} must end in {' or '.join(suffixes)}.")
+        raise TextGraphError(
+            "The name {name!r} must end in {names}.",
+            name=Path(path).name,
+            names=joined(suffixes, Phrase(" or ", context="in a list")),
+        )
     return suffix
 
 
@@ -65,8 +71,14 @@ def read_record(folder: Path, kind: str, record_type: type[R], newest_format: in
         if fields["format"] <= newest_format:
             return record_type.model_validate(fields)
     except (OSError, ValueError, LookupError, TypeError) as error:
-        raise DamagedError(kind, folder.name, f"{kind}.json cannot be read") from error
-    raise TextGraphError(f"The {kind} {folder.name} needs a newer TextGraph Lab. Please upgrade.")
+        raise DamagedError(
+            kind, folder.name, Phrase("{kind}.json cannot be read", kind=kind)
+        ) from error
+    raise TextGraphError(
+        "The {kind} {name} needs a newer TextGraph Lab. Please upgrade.",
+        kind=term(kind),
+        name=folder.name,
+    )
 
 
 def remove_folder(folder: Path) -> bool:

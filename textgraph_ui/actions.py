@@ -15,7 +15,8 @@ from typing import Any
 import streamlit as st
 
 from textgraph_core.errors import TextGraphError, describe_failure
-from textgraph_ui import plain
+from textgraph_core.translation import tr
+from textgraph_ui import plain, reader
 
 # A click this soon after an action is the second half of a double click. By then another button
 # may have moved under the pointer, so it is ignored whichever it hits.
@@ -44,7 +45,7 @@ class _Tab:
 
 def button(label: str, action: Action, key: str, **layout: Any) -> None:
     """A click runs the `action` that was drawn, whatever has changed since. `key` has its ids."""
-    st.button(label, key=key, on_click=_perform, args=(_tab(), action), **layout)
+    st.button(label, key=key, on_click=reader.later(_perform), args=(_tab(), action), **layout)
 
 
 def confirm(title: str, lines: Sequence[str], label: str, action: Action, key: str) -> None:
@@ -58,7 +59,7 @@ def confirm(title: str, lines: Sequence[str], label: str, action: Action, key: s
 def submit(action: Action) -> None:
     """For a form, whose last field may arrive with the click: call this if it was pressed."""
     tab = _tab()
-    with st.spinner("Working…"):
+    with st.spinner(tr("Working…")):
         _perform(tab, action)
     st.rerun()
 

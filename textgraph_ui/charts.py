@@ -13,6 +13,8 @@ from textgraph_core.arrays import Floats
 from textgraph_core.figures import abridged, shortened
 from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.runs.records import Epoch
+from textgraph_core.translation import Phrase, tr, translated
+from textgraph_core.translation.terms import capitalised
 from textgraph_ui import saving, state
 
 POSITIVE = [[0, "rgba(123,97,232,0.04)"], [1, "rgba(123,97,232,0.6)"]]
@@ -30,7 +32,7 @@ HEADING_CHARACTERS = 72
 
 
 def safe(text: object, length: int = 60) -> str:
-    return escape(shortened(str(text), length), quote=False)
+    return escape(shortened(str(translated(text)), length), quote=False)
 
 
 def show(
@@ -86,7 +88,7 @@ def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
     """Names at positions 0, 1, 2...: so that "1" stays a name, and a word may occur twice."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [safe(abridged(name, length)) for name in names],
+        "ticktext": [safe(abridged(translated(name), length)) for name in names],
         "showgrid": False,
         "zeroline": False,
     }
@@ -182,7 +184,12 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
         textfont=_cell_font(15 if len(labels) <= 10 else 12),
         hoverinfo="text",
         hovertext=[
-            f"{counts[i, j]} × {safe(labels[i])}, predicted as {safe(labels[j])}"
+            tr(
+                "{count} × {label}, predicted as {guess}",
+                count=counts[i, j],
+                label=safe(labels[i]),
+                guess=safe(labels[j]),
+            )
             for i, j in zip(y, x, strict=True)
         ],
         marker={"symbol": "square", "size": min(40, (height - 120) / len(labels)), "color": CLEAR},
@@ -209,11 +216,11 @@ def confusion(matrix: pd.DataFrame, chosen: tuple[str, str], height: int) -> go.
             "shapes": frames,
             "xaxis": {
                 **names_axis(across),
-                "title": "Predicted",
+                "title": tr("Predicted"),
                 "side": "top",
                 "range": ends,
             },
-            "yaxis": {**names_axis(down, 30), "title": "Label", "range": ends[::-1]},
+            "yaxis": {**names_axis(down, 30), "title": tr("Label"), "range": ends[::-1]},
         },
     )
 
@@ -224,15 +231,18 @@ def _cell_font(size: int) -> dict[str, Any]:
     return {"size": size + 3 * state.presenting(), "color": ink}
 
 
-def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: int = 220) -> None:
+def learning_curves(
+    history: Sequence[Epoch], planned: int, run: str, key: str, height: int = 220
+) -> None:
     """Each on an axis of its own: beside the loss, the Brier score would look flat."""
+    loss, accuracy = Phrase("training loss"), Phrase("validation accuracy")
     curves = {
-        "training loss": [epoch.loss for epoch in history],
-        "validation Brier score": [epoch.validation_error for epoch in history],
-        "validation accuracy": [epoch.validation_accuracy for epoch in history],
+        loss: [epoch.loss for epoch in history],
+        Phrase("validation Brier score"): [epoch.validation_error for epoch in history],
+        accuracy: [epoch.validation_accuracy for epoch in history],
     }
     axis = {
-        "title": "Epoch",
+        "title": tr("Epoch"),
         "range": [0.5, max(min(planned, 20 + 2 * len(history)), 1) + 0.5],
         "dtick": 2 if planned <= 12 else None,
     }
@@ -240,12 +250,17 @@ def learning_curves(history: Sequence[Epoch], planned: int, key: str, height: in
         line = go.Scatter(
             x=[epoch.number for epoch in history],
             y=values,
-            name=name,
+            name=translated(name),
             mode="lines+markers" if len(history) < 20 else "lines",
-            line_color=GREY if values is curves["training loss"] else ACCENT,
+            line_color=GREY if name == loss else ACCENT,
         )
         figure = go.Figure(line, {"xaxis": axis, "showlegend": True})
-        if values is curves["validation accuracy"]:
+        if name == accuracy:
             figure.update_yaxes(accuracy_axis(values))
         with column:
-            show(figure, height, f"{key} {name}", f"{name[0].upper()}{name[1:]} by epoch")
+            show(
+                figure,
+                height,
+                f"{key} {name}",
+                tr("{measure} by epoch, {run}", measure=capitalised(name), run=run),
+            )

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from textgraph_core.translation import tr
+
 _HTML = "<pre></pre><button></button>"
 _CSS = """
 :host { display: flex; gap: 8px; align-items: start; }
@@ -19,10 +21,10 @@ _SCRIPT = """
 export default function ({ parentElement, data }) {
   const [text, button] = parentElement.querySelectorAll("pre, button");
   text.textContent = data.text;
-  button.textContent = "Copy";
+  button.textContent = data.before;
   button.onclick = async () => {
     getSelection().selectAllChildren(text); // for Ctrl+C, where the clipboard is not allowed
-    await navigator.clipboard?.writeText(data.text).then(() => (button.textContent = "Copied"));
+    await navigator.clipboard?.writeText(data.text).then(() => (button.textContent = data.after));
   };
 }
 """
@@ -30,4 +32,4 @@ export default function ({ parentElement, data }) {
 
 def copyable(text: str, key: str) -> None:
     mount = st.components.v2.component("copyable", html=_HTML, css=_CSS, js=_SCRIPT)
-    mount(key=key, data={"text": text})
+    mount(key=key, data={"text": text, "before": tr("Copy"), "after": tr("Copied")})

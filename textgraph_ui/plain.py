@@ -15,17 +15,26 @@ from markupsafe import Markup
 from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted, percent, summands
 from textgraph_core.pictures.colours import GREY
+from textgraph_core.translation import SENTENCE_GAP, translated
 
 Kind = Literal["info", "success", "warning", "error"]
 
 
 def html(template: str, *values: object) -> Markup:
     """Our own HTML, with each value escaped unless it is HTML of ours already."""
-    return Markup(template).format(*values)
+    return Markup(template).format(*map(translated, values))
 
 
 def joined(parts: Iterable[str], separator: str = "") -> Markup:
-    return Markup(separator).join(parts)
+    return Markup(translated(separator)).join(map(translated, parts))
+
+
+def line(*sentences: str) -> Markup:
+    return html("<div>{}</div>", joined(filter(None, sentences), SENTENCE_GAP))
+
+
+def bold(content: str) -> Markup:
+    return html("<b>{}</b>", content)
 
 
 def text(content: str) -> None:
@@ -50,7 +59,7 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except TextGraphError as error:
-        notice(str(error), "error")
+        notice(error.message, "error")
 
 
 def chip(label: str, colours: Mapping[str, str]) -> Markup:

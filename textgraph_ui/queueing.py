@@ -9,6 +9,7 @@ from textgraph_core.runs.records import Request
 from textgraph_core.runs.reproduce import request_of, with_examples
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import sentences, tr
 from textgraph_ui import state, store
 from textgraph_ui.actions import Done
 
@@ -22,7 +23,7 @@ def start_training(dataset_id: str, request: Request, watch: bool = True) -> Don
             state.open_dataset(dataset_id)
         state.go("train", training="jobs", job=job.id)
 
-    message = f"{job.title} on {job.dataset_name} is in the queue."
+    message = tr("{job} is in the queue.", job=job.byline)
     return Done(message, go_there if watch else None)
 
 
@@ -33,6 +34,9 @@ def retrain(run: Run, dataset: Dataset, changes: Changes, request: Request | Non
         Workspace().add_dataset(dataset)
     done = start_training(dataset.info.id, request or request_of(run))
     if lost := sorted(set(run.info.added_labels).difference(run.examples.values())):
-        why = f"It will lack {listed(lost)}, whose examples are not stored: add that again."
-        return replace(done, message=f"{done.message} {why}", kind="error")
+        why = tr(
+            "It will lack {labels}, whose examples are not stored: add that again.",
+            labels=listed(lost),
+        )
+        return replace(done, message=sentences(done.message, why), kind="error")
     return done

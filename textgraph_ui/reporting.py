@@ -6,6 +6,7 @@ import streamlit as st
 
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import tr
 from textgraph_ui import widgets
 
 
@@ -13,15 +14,17 @@ def button(run: Run) -> None:
     with widgets.row(width="content", gap="xsmall"):
         place = st.container(width="content")
         texts = st.checkbox(
-            "with texts",
+            tr("with texts"),
             value=True,
             key="report_texts",
             persist_state="session",
-            help="The report is one HTML file for a colleague. With texts, it quotes a few of your "
-            "documents that the run got wrong.",
+            help=tr(
+                "The report is one HTML file for a colleague. With texts, it quotes a few of your "
+                "documents that the run got wrong."
+            ),
         )
     with place:
-        widgets.download("Report", partial(_html, run, texts), f"report-{run.info.id}.html")
+        widgets.download(tr("Report"), partial(_html, run, texts), f"report-{run.info.id}.html")
 
 
 def _html(run: Run, texts: bool) -> bytes:

@@ -12,9 +12,10 @@ import streamlit as st
 from textgraph_core.data.spreadsheets import csv_bytes
 from textgraph_core.pictures.picture import Picture
 from textgraph_core.reports.printed_table import PrintedTable
+from textgraph_core.translation import Phrase, tr, translated
 from textgraph_ui import plain, state, widgets
 
-FORMATS = {".svg": "SVG", ".png": "PNG", ".pdf": "PDF", ".html": "Interactive HTML"}
+FORMATS = {".svg": "SVG", ".png": "PNG", ".pdf": "PDF", ".html": Phrase("Interactive HTML")}
 TABLE_FORMATS = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
 # Only a browser can draw a Plotly chart.
 _CHART_SAVER = """
@@ -33,7 +34,7 @@ def corner(key: str, offer: Callable[[], None]) -> Iterator[None]:
             return
         with st.container(key=f"save {key}"):
             menu = st.popover(
-                "Save",
+                tr("Save"),
                 icon=":material/download:",
                 type="tertiary",
                 key=f"menu {key}",
@@ -54,7 +55,11 @@ def graph_files(picture: Picture) -> None:
     offer(".svg")
     with plain.reporting():  # a download that fails could not say why
         scene = picture.scene
-        check_fonts("".join([scene.title, scene.source, *(node.label for node in scene.nodes)]))
+        check_fonts(
+            "".join(
+                map(translated, [scene.title, scene.source, *(node.label for node in scene.nodes)])
+            )
+        )
         offer(".png")
         offer(".pdf")
     offer(".html")

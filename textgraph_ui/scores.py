@@ -6,16 +6,17 @@ from markupsafe import Markup
 from textgraph_core.models.classifier import UNCALIBRATED
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import joined, translated
 from textgraph_ui import plain
 
 
 def flagged(run: RunInfo) -> str:
     """Its title, for where there is no room to spell a caveat out."""
-    return f"⚠ {run.title}" if run.caveats() else run.title
+    return translated(joined(["⚠" * bool(run.caveats()), run.title], " "))
 
 
 def run_caption(run: RunInfo) -> str:
-    return f"{flagged(run)} · {run.test.accuracy:.1%}" if run.test else run.title
+    return f"{flagged(run)} · {run.test.accuracy:.1%}" if run.test else translated(run.title)
 
 
 def if_uncalibrated(run: Run) -> Markup:

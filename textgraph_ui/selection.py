@@ -9,13 +9,24 @@ import streamlit as st
 
 from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.data.samples import FIRST, SAMPLES, Sample, language_of, sample_id
+from textgraph_core.data.records import shown_name
+from textgraph_core.data.samples import (
+    SAMPLE_LANGUAGES,
+    SAMPLES,
+    Sample,
+    language_of,
+    readers_sample,
+    sample_id,
+)
 from textgraph_core.errors import MissingError
 from textgraph_core.models import BASELINE, DEFAULT_MODEL
 from textgraph_core.pictures.colours import label_colours
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import Phrase, current_language, joined, tr, translated
+from textgraph_core.translation.catalogues import languages, own_name
+from textgraph_core.translation.terms import titled
 from textgraph_ui import actions, plain, state, store, widgets
 from textgraph_ui.copying import copyable
 from textgraph_ui.scores import run_caption
@@ -28,11 +39,11 @@ class Selection:
     has_documents: bool  # a run may outlive its dataset, or ship without it
     runs: list[RunInfo]  # of this dataset, newest first, without the runs of sweeps
     run_id: str | None
-    missing: str | None  # what the link names and the workspace lacks
+    missing: str | None  # says what the link names and the workspace lacks
 
     def require(self) -> None:
         if self.missing:
-            raise MissingError(f"{self.missing} is not in this workspace. Pick another above.")
+            raise MissingError(self.missing)
 
     @property
     def dataset(self) -> Dataset:
@@ -61,12 +72,12 @@ def pick(
     with_run: bool = True,
     suits: Callable[[RunInfo], bool] = lambda _: True,
     prefers: str | None = None,
-    first: str = FIRST,
+    first: str = "reviews",
 ) -> Selection:
     """Draw the pickers. A page that the shared run does not suit shows another, for itself.
 
     So does one that `prefers` a model with a shipped run, until the user picks a run. `first` is
-    the dataset for a visit that starts on this page.
+    the kind of sample for a visit that starts on this page.
     """
     workspace = Workspace()
     stored, all_runs = {info.id: info for info in workspace.datasets()}, workspace.runs()
@@ -76,7 +87,7 @@ def pick(
     names = own | {key: stored[key].name for key in SAMPLES if key in stored}
     names |= {home(run): run.dataset.name for run in all_runs if home(run) not in stored}
     wanted = next((run for run in all_runs if run.id == state.get("run")), None)
-    dataset_id = state.get("dataset") or (home(wanted) if wanted else first)
+    dataset_id = state.get("dataset") or (home(wanted) if wanted else readers_sample(first))
     digest = stored[dataset_id].hash if dataset_id in stored else None
 
     def belongs(run: RunInfo) -> bool:
@@ -88,9 +99,14 @@ def pick(
     preferred = next((run for run in suitable if run.id == f"{dataset_id}-{prefers}"), None)
     missing = None
     if dataset_id not in names:
-        missing = f"The dataset {dataset_id!r}"
+        missing = Phrase(
+            "The dataset {id!r} is not in this workspace. Pick another above.", id=dataset_id
+        )
     elif with_run and state.get("run") and wanted not in runs:
-        missing, shown = f"The run {state.get('run')!r}", None
+        missing = Phrase(
+            "The run {id!r} is not in this workspace. Pick another above.", id=state.get("run")
+        )
+        shown = None
     state.put(
         dataset=dataset_id, run=state.get("run") or (shown.id if shown and with_run else None)
     )
@@ -105,26 +121,26 @@ def pick(
         state.open_run(run_id)
         state.put(chosen=1 if prefers else None)
 
-    absent = {
-        name: " (not fetched)" if name in CATALOGUE else " (no documents)"
-        for name in names
-        if name not in stored
-    }
-    captions = {key: name + absent.get(key, "") for key, name in names.items()} | {
-        info.id: f"v{info.version} · {info.base_name}: {info.change}"
-        for info in stored.values()
-        if info.change
-    }
+    def caption(key: str, name: str) -> str:
+        if key in CATALOGUE and key not in stored:
+            return tr("{dataset} (not fetched)", dataset=name)
+        if key not in stored:
+            return tr("{dataset} (no documents)", dataset=name)
+        info = stored[key]
+        return (
+            titled(joined([f"v{info.version}", info.base_name], " · "), info.change)
+            if info.change
+            else name
+        )
+
+    captions = {key: caption(key, name) for key, name in names.items()}
     _picker(
-        "Dataset",
-        captions,
-        dataset_id,
-        state.open_dataset,
-        200,
+        Phrase("Dataset"), tr("Choose a dataset"), captions, dataset_id, state.open_dataset, 200
     )
     if with_run:
         _picker(
-            "Run",
+            Phrase("Run"),
+            tr("Choose a run") if suitable else tr("No run yet"),
             {run.id: run_caption(run) for run in suitable},
             shown.id if shown else None,
             choose,
@@ -157,19 +173,39 @@ def _stand_in(runs: list[RunInfo], dataset_id: str) -> RunInfo | None:
 
 def follow_language(selection: Selection, text: str) -> None:
     """Change to the sample in the language of most of `text`: this one could only guess."""
-    sample, language = selection.sample, language_of(text)
-    if sample and language and language != sample.language:
-        suited, run_id = sample_id(sample.kind, language), state.get("run")
-        twin = run_id.replace(selection.dataset_id, suited)
-        state.open_dataset(suited, twin if twin != run_id else None)
+    if switched := _open_twin(selection.dataset_id, language_of(text)):
         actions.tell(
-            f"Switched to {SAMPLES[suited].name}, since most of this text is in its script. The "
-            "dataset picker switches back."
+            tr(
+                "Switched to {name}, since most of this text is in its script. The dataset picker "
+                "switches back.",
+                name=shown_name(switched, SAMPLES[switched].name),
+            )
         )
+
+
+def _open_twin(dataset_id: str, language: str | None) -> str | None:
+    """Returns the sample of the same kind in `language`, if there was a change to it."""
+    sample = SAMPLES.get(dataset_id)
+    if not sample or language == sample.language or language not in SAMPLE_LANGUAGES:
+        return None
+    suited, run_id = sample_id(sample.kind, language), state.get("run")
+    twin = run_id.replace(dataset_id, suited)
+    state.open_dataset(suited, twin if twin != run_id else None)
+    return suited
+
+
+def _change_language(code: str) -> None:
+    """The examples change with the words, unless the user has a text or a run of their own open."""
+    dataset_id = state.get("dataset")
+    state.put(lang=code)
+    is_shipped = state.get("run", dataset_id).startswith(dataset_id)
+    if is_shipped and not (state.get("text") or state.get("edited")):
+        _open_twin(dataset_id, code)
 
 
 def distinct(captions: Mapping[str, str]) -> dict[str, str]:
     """A select box tells its options apart by their captions, so equal ones get their id."""
+    captions = {key: translated(caption) for key, caption in captions.items()}
     counts = Counter(captions.values())
     return {
         key: f"{caption} ({key[-4:]})" if counts[caption] > 1 else caption
@@ -179,6 +215,7 @@ def distinct(captions: Mapping[str, str]) -> dict[str, str]:
 
 def _picker(
     label: str,
+    placeholder: str,
     captions: Mapping[str, str],
     value: str | None,
     changed: Callable[[str], None],
@@ -186,22 +223,34 @@ def _picker(
 ) -> None:
     options = distinct(captions)
     st.selectbox(
-        label,
+        translated(label),
         list(options),
         format_func=options.__getitem__,
         label_visibility="collapsed",
-        placeholder=f"Choose a {label.lower()}" if options else f"No {label.lower()} yet",
+        placeholder=placeholder,
         width=round(width * 1.15) if state.presenting() else width,
         **widgets.controlled(f"{label}_picker", value if value in options else None, changed),
     )
 
 
 def page_menu(at_end: bool = False) -> None:
-    """The presentation switch and the link. `at_end` is for a row that nothing else fills."""
+    """Language, presentation and the link. `at_end` is for a row that nothing else fills."""
     if at_end:
         st.space("stretch")
-    with st.popover("", icon=":material/co_present:", help="Present or share"):
-        widgets.toggle("Presentation: larger labels, fewer words", "present")
-        if st.button("Make a link to this view", help="The link includes any text that you typed."):
+    with st.popover(
+        "", icon=":material/translate:", help=tr("Language, presenting and links"), key="page_menu"
+    ):
+        st.segmented_control(
+            tr("Language"),
+            languages(),
+            format_func=own_name,
+            required=True,
+            label_visibility="collapsed",
+            **widgets.controlled("lang_widget", current_language(), _change_language),
+        )
+        widgets.toggle(tr("Presentation: larger labels, fewer words"), "present")
+        if st.button(
+            tr("Make a link to this view"), help=tr("The link includes any text that you typed.")
+        ):
             with plain.reporting():
                 copyable(state.link(), "link_to_copy")

@@ -10,7 +10,7 @@ import streamlit as st
 
 from textgraph_core.errors import TextGraphError
 
-SHARED = ("dataset", "run", "doc", "present")
+SHARED = ("dataset", "run", "doc", "present", "lang")
 # What belongs to the open document, and is dropped with it.
 OF_DOCUMENT = (
     "doc", "text", "edited", "word", "edge", "removed", "cut", "no_edges", "shown", "node", "guess",
@@ -70,7 +70,8 @@ def put(**values: object) -> None:
 
 def subject() -> str:
     """The run or dataset that this page is about, for a picture that is saved from it."""
-    return str(st.session_state.get("subject", ""))
+    subject: str = st.session_state.get("subject", "")
+    return subject
 
 
 def set_subject(name: str) -> None:
@@ -139,8 +140,10 @@ def link() -> str:
     address = f"{st.context.url or ''}?{urlencode(st.session_state.get('last_view', {}))}"
     if len(address) > LINK_CHARACTERS:
         raise TextGraphError(
-            f"The typed text is too long for a link: that would take {len(address):,} characters, "
-            f"and the server accepts {LINK_CHARACTERS:,}. Shorten it, or send it as a file."
+            "The typed text is too long for a link: that would take {count:,} characters, and the "
+            "server accepts {limit:,}. Shorten it, or send it as a file.",
+            count=len(address),
+            limit=LINK_CHARACTERS,
         )
     return address
 

@@ -1,8 +1,9 @@
 """The workspace as the pages see it, with whatever is slow kept between reruns."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 
@@ -12,22 +13,36 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.jobs import JobQueue
+from textgraph_core.translation import Phrase, language, translated
+from textgraph_core.translation.catalogues import ENGLISH
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _graphs_file: dict[str, object] = {}
 
 
-def cached(entries: int, waiting: str | None = None) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def cached(entries: int, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep a function's latest results. Datasets count by their contents, and runs by their id.
 
-    As in Streamlit, an argument whose name starts with _ is not part of the key.
+    As in Streamlit, an argument whose name starts with _ is not part of the key. Tabs in every
+    language share the results, so their words must be phrases.
     """
     keys = {
         Dataset: lambda dataset: (dataset.info.id, dataset.info.hash),
         Run: lambda run: (run.info.id, run.info.created.isoformat()),
     }
-    return st.cache_resource(max_entries=entries, show_spinner=waiting or False, hash_funcs=keys)  # type: ignore[arg-type]
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        in_english = language(ENGLISH)(function)
+
+        @cache
+        def with_spinner(text: str) -> Callable[P, T]:  # all of these share one cache
+            options: dict[str, Any] = {"show_spinner": text or False, "hash_funcs": keys}
+            return st.cache_resource(max_entries=entries, **options)(in_english)
+
+        return lambda *args, **kwargs: with_spinner(translated(waiting))(*args, **kwargs)
+
+    return decorate
 
 
 def _follow_graphs_file() -> None:
@@ -53,7 +68,7 @@ def run(run_id: str) -> Run:
     return _run(str(folder), folder.stat().st_mtime_ns)
 
 
-@cached(2, "Indexing the training texts…")
+@cached(2, Phrase("Indexing the training texts…"))
 def training_index(of: Dataset) -> TrainingIndex:
     return TrainingIndex.of(of)
 

@@ -7,6 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from textgraph_core.figures import counted, shortened
+from textgraph_core.translation import sentences, tr, translated
+from textgraph_core.translation.terms import term
 from textgraph_ui import saving, state
 
 MAX_ROWS = 1000
@@ -64,7 +66,7 @@ def documents(
     `opens` is what else a click selects on the Document graph page.
     """
     shown = table.head(MAX_ROWS)[[*columns, "text"]]
-    shown = shown.assign(text=shown.text.map(_within_a_row))
+    shown = with_shown_splits(shown.assign(text=shown.text.map(_within_a_row)))
     lines = -(-max(map(_columns_of, shown.text), default=0) // LINE_CHARACTERS)
     # Only unpinned columns grow, so the text gets all the room that the others leave.
     config = {
@@ -76,17 +78,14 @@ def documents(
     row = clicked_row(
         shown,
         key,
-        column_config={**config, "text": st.column_config.TextColumn("Text", width=200)},
+        column_config={**config, "text": st.column_config.TextColumn(tr("Text"), width=200)},
         height=height,
         row_height=max(lines, LINES[0]) * LINE_PIXELS + 8 if lines > 1 else None,
     )
-    count = counted(len(table), "document")
-    saving.table_file(
-        _for_saving(table, list(columns)),
-        key,
-        f"{f'The first {MAX_ROWS:,} of ' if len(table) > MAX_ROWS else ''}{count}. Click one "
-        "to open its graph.",
+    caption = sentences(
+        part_shown(len(table), counted(len(table), "document")), tr("Click one to open its graph.")
     )
+    saving.table_file(_for_saving(table, list(columns)), key, caption)
     if row is not None:
         state.open_document(int(row))
         state.go("document", **(opens or {"pane": None}))
@@ -94,13 +93,13 @@ def documents(
 
 def predictions(table: pd.DataFrame, key: str, height: int = 400, **more: Any) -> None:
     """Rows of `held_out_predictions`."""
-    sure = st.column_config.NumberColumn("Sure", format="%.0f%%")
+    sure = st.column_config.NumberColumn(tr("Sure"), format="%.0f%%")
     documents(
         table.assign(percent_sure=100 * table.confidence),
         key,
         height,
-        label="Label",
-        predicted="Predicted",
+        label=tr("Label"),
+        predicted=tr("Predicted"),
         percent_sure=sure,
         **more,
     )
@@ -110,8 +109,25 @@ def preview(table: pd.DataFrame, rows: int, height: int, **layout: Any) -> None:
     """The first `rows` of `table`, with long texts shortened."""
     shown = table.head(rows).map(lambda c: shortened(c) if isinstance(c, str) else c)
     st.dataframe(shown, hide_index=True, height=fitted(shown, height), **layout)
-    part = f"The first {rows:,} of {len(table):,} rows." * (len(table) > rows)
+    part = tr("The first {count:,} of {total:,} rows.", count=rows, total=len(table)) * (
+        len(table) > rows
+    )
     saving.table_file(table, "rows", part)
+
+
+def part_shown(rows: int, whole: str) -> str:
+    """`whole` counts the `rows`, as in "2,000 documents"."""
+    if rows > MAX_ROWS:
+        return tr("The first {count:,} of {whole}.", count=MAX_ROWS, whole=whole)
+    return tr("{sentence}.", sentence=whole)
+
+
+def with_shown_splits(table: pd.DataFrame) -> pd.DataFrame:
+    if "split" not in table:
+        return table
+    return table.assign(
+        split=table.split.map({name: translated(term(name)) for name in table.split.unique()})
+    )
 
 
 def containing(table: pd.DataFrame, words: str) -> pd.DataFrame:
@@ -139,4 +155,4 @@ def _within_a_row(text: str) -> str:
     if len(text) <= 2 * room and _columns_of(start) <= room + 20:
         return start
     kept = room * len(start) // max(_columns_of(start), room)
-    return f"{start[:kept]}… (+{len(text) - kept:,} characters)"
+    return tr("{start}… (+{count:,} characters)", start=start[:kept], count=len(text) - kept)

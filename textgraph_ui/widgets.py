@@ -8,7 +8,8 @@ import streamlit as st
 from textgraph_core.data.giving_back import excel_suffix
 from textgraph_core.data.original import Original
 from textgraph_core.data.spreadsheets import fits_workbook
-from textgraph_ui import actions, state
+from textgraph_core.translation import tr, translated
+from textgraph_ui import actions, reader, state
 
 T = TypeVar("T", int, float)
 
@@ -17,20 +18,25 @@ def controlled(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str
     """Arguments for a widget that shows `value` and reports the user's changes to `changed`."""
     st.session_state[key] = value
     report = actions.reporting()(lambda: changed(st.session_state[key]))
-    return {"key": key, "on_change": report}
+    return {"key": key, "on_change": reader.later(report)}
 
 
 def bound(name: str, value: Any) -> dict[str, Any]:
     return controlled(f"{name}_widget", value, lambda new: state.put(**{name: new}))
 
 
+def captions(options: Mapping[Any, str]) -> Callable[[Any], str]:
+    """A widget's `format_func`. Phrases are translated now, as Streamlit also calls it later."""
+    return {value: translated(caption) for value, caption in options.items()}.__getitem__
+
+
 def switch(name: str, views: Mapping[str, str], usual: str | None = None) -> str:
     """A row of buttons for a page's views. `views` maps names in the URL to our own captions."""
     chosen = state.get_choice(name, [usual, *views] if usual else list(views))
     st.segmented_control(
-        "View",
+        tr("View"),
         list(views),
-        format_func=views.__getitem__,
+        format_func=captions(views),
         required=True,
         label_visibility="collapsed",
         **bound(name, chosen),
@@ -66,7 +72,7 @@ def select(label: str, name: str, options: Mapping[str, str], **layout: Any) -> 
     chosen = state.get_choice(name, list(options))
     state.put(**{name: chosen})  # or it would follow the first option, which may be the newest run
     st.selectbox(
-        label, list(options), format_func=options.__getitem__, **bound(name, chosen), **layout
+        label, list(options), format_func=captions(options), **bound(name, chosen), **layout
     )
     return chosen
 
@@ -77,6 +83,18 @@ def number(label: str, value: T | None, step: T, **layout: Any) -> T | None:
     Streamlit keeps a value out of bounds in the browser, and passes on the one before it.
     """
     return st.number_input(label, value=value, step=step, **layout)
+
+
+def several(label: str, options: Mapping[Any, str], **layout: Any) -> list[Any]:
+    """A multiselect, with none of Streamlit's own English where that can be helped."""
+    return st.multiselect(
+        label,
+        list(options),
+        format_func=captions(options),
+        placeholder=tr("Choose one or more"),
+        select_all=False,
+        **layout,
+    )
 
 
 def row(**layout: Any) -> Any:
@@ -92,7 +110,12 @@ def stage_and_panel() -> tuple[Any, Any]:
 def download(label: str, content: Callable[[], bytes], file_name: str, **layout: Any) -> None:
     """`content` is only computed on a click."""
     st.download_button(
-        label, content, file_name, on_click="ignore", icon=":material/download:", **layout
+        translated(label),
+        reader.later(content),
+        file_name,
+        on_click="ignore",
+        icon=":material/download:",
+        **layout,
     )
 
 

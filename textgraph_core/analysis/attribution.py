@@ -11,6 +11,7 @@ from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Classifier, Predictor
 from textgraph_core.models.word_score_model import WordScoreModel
 from textgraph_core.text.corpus import Corpus
+from textgraph_core.translation import Phrase
 
 if TYPE_CHECKING:
     from textgraph_core.pictures.picture import Picture
@@ -18,9 +19,12 @@ if TYPE_CHECKING:
 Pair = tuple[str, str]  # two words, in alphabetical order
 # An added label has no gradient, so its most frequent words are removed one by one instead.
 MAX_REMOVALS = 200
-EXACT = "exact shares of the lead in logits"
-SHARES = "estimated shares of the lead in logits, by gradient × input"
-REMOVALS = f"the fall in the lead in logits without each of up to {MAX_REMOVALS} words"
+EXACT = Phrase("exact shares of the lead in logits")
+SHARES = Phrase("estimated shares of the lead in logits, by gradient × input")
+REMOVALS = Phrase(
+    "the fall in the lead in logits without each of up to {max_removals} words",
+    max_removals=MAX_REMOVALS,
+)
 
 
 @dataclass(frozen=True)

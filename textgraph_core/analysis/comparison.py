@@ -9,9 +9,12 @@ import pandas as pd
 from textgraph_core.analysis.predictions import beside_labels, held_out_predictions
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.errors import TextGraphError
+from textgraph_core.figures import documents_in
 from textgraph_core.models import BASELINE, MODELS
 from textgraph_core.runs.records import Request, RunInfo
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, joined
+from textgraph_core.translation.terms import on_dataset
 
 SIGNIFICANCE = 0.05
 
@@ -27,18 +30,25 @@ def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
 def score_line(run: RunInfo) -> str:
     scores = run.scores
     low, high = wilson_interval(scores.accuracy, scores.documents)
-    original = (
-        f" · {run.test_original.accuracy:.1%} on the original test labels"
+    parts = [
+        Phrase(
+            "Accuracy {accuracy:.1%} ({low:.1f}–{high:.1f})",
+            accuracy=scores.accuracy,
+            low=100 * low,
+            high=100 * high,
+        ),
+        Phrase("{accuracy:.1%} on the original test labels", accuracy=run.test_original.accuracy)
         if run.test_original
-        else ""
-    )
-    wrong = round(scores.documents * (1 - scores.accuracy))
-    line = (
-        f"Accuracy {scores.accuracy:.1%} ({100 * low:.1f}–{100 * high:.1f}){original} · "
-        f"macro-F1 {scores.macro_f1:.1%} · "
-        f"{wrong:,} wrong of {scores.documents:,} {run.scored_split} documents"
-    )
-    return "\n".join([line, *(f"⚠ {caveat}" for caveat in run.caveats())])
+        else "",
+        Phrase("macro-F1 {f1:.1%}", f1=scores.macro_f1),
+        Phrase(
+            "{wrong:,} wrong of {documents}",
+            wrong=round(scores.documents * (1 - scores.accuracy)),
+            documents=documents_in(run.scored_split, scores.documents),
+        ),
+    ]
+    warnings = (joined(["⚠", caveat], " ") for caveat in run.caveats())
+    return joined([joined(parts, " · "), *warnings], "\n")
 
 
 def mcnemar(wins: int, losses: int) -> float:
@@ -57,7 +67,7 @@ def comparable_runs(
     """
     scored = [run for run in own if run.test]
     others = [
-        run.model_copy(update={"name": f"{run.name} on {run.dataset.name}"})
+        run.model_copy(update={"name": on_dataset(run.name, run.dataset.name)})
         for run in everything
         if run.dataset.test_hash == test_hash and run.test and not run.sweep and run not in scored
     ]
@@ -132,6 +142,12 @@ class PairedComparison:
     @property
     def is_noise(self) -> bool:
         return self.p_value >= SIGNIFICANCE
+
+    @property
+    def verdict(self) -> str:
+        if self.is_noise:
+            return Phrase("That could well be noise (McNemar's p = {p:.2g}).", p=self.p_value)
+        return Phrase("That is more than noise (McNemar's p = {p:.2g}).", p=self.p_value)
 
 
 def compare_pair(first: Run, second: Run, dataset: Dataset) -> PairedComparison:

@@ -8,26 +8,37 @@ import pandas as pd
 from textgraph_core.analysis.similar import TrainingIndex
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase
 
 SHORT_WORDS = 8
 NEAR_DUPLICATE = 0.8
 CLOSE_CALL = 0.15
 CONFUSED_ERRORS, CONFUSED_SHARE = 3, 0.05
 
-UNKNOWN_WORDS = "Mostly unknown words"
-SHORT = "Very short"
-TWIN = "Twin with another label"
-CLOSE = "Close call"
-CONFUSED = "Often confused"
-AGREED = "All models agree"
-SIGNS = {
-    UNKNOWN_WORDS: "Over half of its words are unknown to the model, even by their pieces.",
-    SHORT: f"It has at most {SHORT_WORDS} words, and under half of the usual length.",
-    TWIN: f"A training text with another label has a cosine of {NEAR_DUPLICATE} or more.",
-    CLOSE: f"Its own label lost by under {CLOSE_CALL:.0%}.",
-    CONFUSED: f"Its two labels share {CONFUSED_ERRORS} errors or more, and at least "
-    f"{CONFUSED_SHARE:.0%} of all errors.",
-    AGREED: "Every model trained on this dataset gives the same other label.",
+UNKNOWN_WORDS = Phrase("Mostly unknown words")
+SHORT = Phrase("Very short")
+TWIN = Phrase("Twin with another label")
+CLOSE = Phrase("Close call")
+CONFUSED = Phrase("Often confused")
+AGREED = Phrase("All models agree")
+SIGNS: dict[str, str] = {
+    UNKNOWN_WORDS: Phrase("Over half of its words are unknown to the model, even by their pieces."),
+    SHORT: Phrase(
+        "It has at most {short_words} words, and under half of the usual length.",
+        short_words=SHORT_WORDS,
+    ),
+    TWIN: Phrase(
+        "A training text with another label has a cosine of {near_duplicate} or more.",
+        near_duplicate=NEAR_DUPLICATE,
+    ),
+    CLOSE: Phrase("Its own label lost by under {close_call:.0%}.", close_call=CLOSE_CALL),
+    CONFUSED: Phrase(
+        "Its two labels share {confused_errors} errors or more, and at least {confused_share:.0%} "
+        "of all errors.",
+        confused_errors=CONFUSED_ERRORS,
+        confused_share=CONFUSED_SHARE,
+    ),
+    AGREED: Phrase("Every model trained on this dataset gives the same other label."),
 }
 
 

@@ -8,6 +8,7 @@ from textgraph_core.analysis.attribution import Explanation
 from textgraph_core.figures import counted, percent
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.models.classifier import Predictor
+from textgraph_core.translation import Phrase, sentences
 
 TOP_WORDS = 5
 DRAWS = 10
@@ -25,12 +26,16 @@ class Check:
 
     def describe(self) -> str:
         top, random = self.probability - self.top_fall, self.probability - self.random_fall
-        steady = " No few words decide this one." if self.top_fall < STEADY else ""
-        return (
-            f"{percent(self.probability)} becomes {percent(top)} without the top "
-            f"{counted(self.words, 'word')}, and {percent(random)} without {self.words} at "
-            f"random.{steady}"
+        fall = Phrase(
+            "{share} becomes {without_top} without the top {words}, and {without_random} without "
+            "{count} at random.",
+            share=percent(self.probability),
+            without_top=percent(top),
+            words=counted(self.words, "word"),
+            without_random=percent(random),
+            count=self.words,
         )
+        return sentences(fall, Phrase("No few words decide this one.") * (self.top_fall < STEADY))
 
 
 def check(

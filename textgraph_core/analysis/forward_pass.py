@@ -54,8 +54,10 @@ class ForwardPass:
         documents, model = classifier.encode([text]), classifier.model
         if len(documents.words) < MIN_WORDS or len(documents.tokens) > MAX_TOKENS:
             raise TextGraphError(
-                f"A lesson needs a sentence of {MIN_WORDS} to {MAX_TOKENS} words, so that "
-                "every number fits."
+                "A lesson needs a sentence of {min_words} to {max_tokens} words, so that every "
+                "number fits.",
+                min_words=MIN_WORDS,
+                max_tokens=MAX_TOKENS,
             )
         assert isinstance(model, GraphModel)
         batch = model.batch(documents, edits)

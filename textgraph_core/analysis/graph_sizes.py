@@ -8,6 +8,7 @@ from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
+from textgraph_core.translation import Phrase
 
 
 def graph_sizes(dataset: Dataset) -> pd.DataFrame:
@@ -28,22 +29,27 @@ def graph_sizes(dataset: Dataset) -> pd.DataFrame:
     )
     distinct = documents.counts().sign().sum(axis=1).astype(int)
     rows = {
-        "TextGCN: all words and documents": (texts + words, (texts + words) ** 2, corpus_entries),
-        "PDGCN's A: words and labels": (
+        Phrase("TextGCN: all words and documents"): (
+            texts + words,
+            (texts + words) ** 2,
+            corpus_entries,
+        ),
+        Phrase("PDGCN's A: words and labels"): (
             words + labels,
             (words + labels) ** 2,
             (words + labels) ** 2,
         ),
-        "PDGCN's P, from which A follows": (
+        Phrase("PDGCN's P, from which A follows"): (
             words + labels,
             (words + labels) * labels,
             (words + labels) * labels,
         ),
-        "All document graphs, window 3": (nodes, int((distinct**2).sum()), 2 * edges),
-        "One average document graph": (
+        Phrase("All document graphs, window 3"): (nodes, int((distinct**2).sum()), 2 * edges),
+        Phrase("One average document graph"): (
             nodes // texts,
             int((distinct**2).mean()),
             2 * edges // texts,
         ),
     }
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["nodes", "cells", "stored"])
+    names = pd.Index(list(rows), dtype=object)  # as strings, they would stop being phrases
+    return pd.DataFrame(list(rows.values()), names, ["nodes", "cells", "stored"])

@@ -24,6 +24,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted
 from textgraph_core.models.classifier import Predictor
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, sentences
 
 DEFAULT_THRESHOLD = 0.8
 TEXTS_AT_ONCE = 2000
@@ -38,17 +39,25 @@ class Automation:
     right: int  # of the automated ones
 
     def describe(self) -> str:
-        share = (
-            f"{self.automated / self.documents:.0%} automated: {self.automated:,} of "
-            f"{counted(self.documents, 'held-out document')}."
+        share = Phrase(
+            "{share:.0%} automated: {automated:,} of {documents}.",
+            share=self.automated / self.documents,
+            automated=self.automated,
+            documents=counted(self.documents, "held-out document"),
         )
         if not self.automated:
             return share
         correct = self.right / self.automated
         low, high = wilson_interval(correct, self.automated)
-        return (
-            f"{share} {self.right:,} of them are right: {correct:.0%} (95% interval "
-            f"{100 * low:.0f}–{100 * high:.0f})."
+        return sentences(
+            share,
+            Phrase(
+                "{right:,} of them are right: {correct:.0%} (95% interval {low:.0f}–{high:.0f}).",
+                right=self.right,
+                correct=correct,
+                low=100 * low,
+                high=100 * high,
+            ),
         )
 
 

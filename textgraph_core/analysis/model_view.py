@@ -19,6 +19,7 @@ from textgraph_core.models.classifier import Classifier
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.bags import BagBatch
 from textgraph_core.models.steps import AGGREGATION, Step, recording
+from textgraph_core.translation import Phrase
 
 K = TypeVar("K")
 
@@ -94,11 +95,11 @@ def internals(classifier: Classifier, text: str, edits: Edits, words: set[str]) 
     nodes, edges = np.flatnonzero(wanted), np.flatnonzero(wanted[batch.receiver])
     pairs = list(zip(names[batch.sender[edges]], names[batch.receiver[edges]], strict=True))
     if isinstance(batch, BagBatch):  # where a bigram is an entry too, each of its words has half
-        weights = {"weight in the document": batch.entries.weight}
+        weights: dict[str, Tensor] = {Phrase("weight in the document"): batch.entries.weight}
         return WordInternals(_by_key(list(names[nodes]), nodes, weights, sum), {})
     # Every step that gives one number for each node.
-    of_nodes = {
-        step.name: step.value[:, 0]
+    of_nodes: dict[str, Tensor] = {
+        Phrase(step.name, context="step"): step.value[:, 0]
         for step in steps
         if isinstance(step.value, Tensor) and step.value.shape == (len(batch.node_word), 1)
     }
@@ -112,12 +113,15 @@ def internals(classifier: Classifier, text: str, edits: Edits, words: set[str]) 
 def _of_edges(aggregation: Step, batch: Batch) -> dict[str, Tensor]:
     messages, received = aggregation.detail, aggregation.value
     if not messages.by_largest:
-        return {"weight": messages.weight}
+        return {Phrase("weight"): messages.weight}
     # The share of its receiver's dimensions that each edge wins.
     receiver = torch.as_tensor(batch.receiver)
     wins = (messages.weight[:, None] * messages.sent() == received[receiver]).float()
     winners = torch.zeros_like(received).index_add_(0, receiver, wins)
-    return {"weight": messages.weight, "won": (wins / winners[receiver]).mean(dim=1)}
+    return {
+        Phrase("weight"): messages.weight,
+        Phrase("won"): (wins / winners[receiver]).mean(dim=1),
+    }
 
 
 def _by_key(

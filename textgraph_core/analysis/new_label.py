@@ -16,6 +16,7 @@ from textgraph_core.runs.records import new_id
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import scored_run
 from textgraph_core.text.statistics import word_profiles
+from textgraph_core.translation import Phrase
 
 MIN_EXAMPLES = 3
 EXAMPLES_PER_CENTRE = 100
@@ -30,7 +31,10 @@ def add_label(run: Run, dataset: Dataset, label: str, examples: Sequence[str]) -
     if not label or label.casefold() in map(str.casefold, base.labels):
         raise TextGraphError("The new label needs a name that the run does not use yet.")
     if len(examples) < MIN_EXAMPLES:
-        raise TextGraphError(f"Give at least {MIN_EXAMPLES} different examples of the new label.")
+        raise TextGraphError(
+            "Give at least {min_examples} different examples of the new label.",
+            min_examples=MIN_EXAMPLES,
+        )
     test_texts = dataset.frame.text.iloc[dataset.rows("test")]
     if copy_keys(pd.Series(examples)).isin(copy_keys(test_texts)).any():
         raise TextGraphError(
@@ -56,7 +60,11 @@ def add_label(run: Run, dataset: Dataset, label: str, examples: Sequence[str]) -
         "added_labels": [*run.info.added_labels, label],
         "notes": [
             *run.info.notes,
-            f"The label {label!r} was added from {len(examples)} examples, without training.",
+            Phrase(
+                "The label {label!r} was added from {count} examples, without training.",
+                label=label,
+                count=len(examples),
+            ),
         ],
     }
     scored = scored_run(run.info.model_copy(update=changes), extended, dataset)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from textgraph_core.arrays import Flags
+from textgraph_core.translation import Phrase
 
 Verdict = Literal["helps", "harms", "no-effect", "cannot-tell"]
 NEGLIGIBLE = 0.01  # "no effect" needs the whole interval within this of zero
@@ -28,8 +29,13 @@ class Gain:
             return "harms"
         return "no-effect" if max(-self.low, self.high) <= NEGLIGIBLE else "cannot-tell"
 
-    def __str__(self) -> str:
-        return f"{100 * self.mean:+z.1f} points ({100 * self.low:+.1f} to {100 * self.high:+.1f})"
+    def describe(self) -> str:
+        return Phrase(
+            "{mean:+z.1f} points ({low:+.1f} to {high:+.1f})",
+            mean=100 * self.mean,
+            low=100 * self.low,
+            high=100 * self.high,
+        )
 
 
 def paired_gain(right: Flags, other_right: Flags) -> Gain:

@@ -2,24 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from textgraph_core.analysis.paired import NEGLIGIBLE, Gain, Verdict, paired_gain
 from textgraph_core.arrays import Flags
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.figures import counted, listed
+from textgraph_core.figures import counted, documents_in, listed
 from textgraph_core.runs.records import Value
 from textgraph_core.runs.run import read_probabilities
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import Phrase, joined, sentences
+from textgraph_core.translation.terms import on_dataset, setting_name, term
 
 RunsByValue = Mapping[Value, Sequence[str]]  # the ids, in the order of their seeds
-HEADLINES: dict[Verdict, str] = {
-    "helps": "Yes: the graph helps {}.",
-    "harms": "No: the graph harms {}.",
-    "no-effect": f"No: the graph moves {{}} by {100 * NEGLIGIBLE:g} point at most.",
-    "cannot-tell": "Cannot tell whether the graph helps {}.",
-}
 
 
 @dataclass(frozen=True)
@@ -39,19 +36,44 @@ def graph_test(runs: RunsByValue, workspace: Workspace, dataset: Dataset, model:
     right = _right(runs, workspace, dataset, split)
     gains = {name: paired_gain(right["real"], right[name]) for name in right if name != "real"}
     seeds, documents = right["real"].shape
-    against = "; ".join(
-        f"against {'no' if name == 'none' else name} edges, {gain}" for name, gain in gains.items()
+    against = [
+        Phrase("against no edges, {gain}", gain=gain.describe())
+        if name == "none"
+        else Phrase("against {kind} edges, {gain}", kind=term(str(name)), gain=gain.describe())
+        for name, gain in gains.items()
+    ]
+    evidence = Phrase(
+        "Accuracy {differences}. In brackets is the 95 % interval over {documents} and {seeds}.",
+        differences=joined(against, Phrase("; ", context="between clauses")),
+        documents=documents_in(split, documents),
+        seeds=counted(seeds, "seed"),
     )
-    evidence = (
-        f"Accuracy {against}. In brackets is the 95 % interval over "
-        f"{counted(documents, f'{split} document')} and {counted(seeds, 'seed')}."
-    )
-    verdict = gains["none"].verdict
+    verdict, remark = gains["none"].verdict, ""
     if verdict == "cannot-tell":
-        evidence += " It takes two seeds." if seeds < 2 else " More of either would narrow it."
+        remark = (
+            Phrase("It takes two seeds.")
+            if seeds < 2
+            else Phrase("More of either would narrow it.")
+        )
     elif verdict == "helps" and "shuffled" in gains and gains["shuffled"].verdict != "helps":
-        evidence += " The right edges are not clearly better than shuffled ones."
-    return GraphTest(gains, HEADLINES[verdict].format(f"{model} on {dataset.info.name}"), evidence)
+        remark = Phrase("The right edges are not clearly better than shuffled ones.")
+    return GraphTest(
+        gains, _headline(verdict, model, dataset.info.name), sentences(evidence, remark)
+    )
+
+
+def _headline(verdict: Verdict, model: str, dataset: str) -> str:
+    names: dict[str, Any] = {"model": model, "dataset": dataset}
+    return {
+        "helps": Phrase("Yes: the graph helps {model} on {dataset}.", **names),
+        "harms": Phrase("No: the graph harms {model} on {dataset}.", **names),
+        "no-effect": Phrase(
+            "No: the graph moves {model} on {dataset} by {points:g} point at most.",
+            points=100 * NEGLIGIBLE,
+            **names,
+        ),
+        "cannot-tell": Phrase("Cannot tell whether the graph helps {model} on {dataset}.", **names),
+    }[verdict]
 
 
 def best_value(
@@ -59,21 +81,37 @@ def best_value(
 ) -> str:
     """Which value leads on validation, and over which others that lead is more than noise."""
     right = _right(runs, workspace, dataset, "validation")
-    subject = f"{model} on {dataset.info.name}"
+
     top = max(flags.sum() for flags in right.values())
     best, *tied = (value for value in right if right[value].sum() == top)
-    score = f"{right[best].mean():.1%} on {counted(right[best].shape[1], 'validation document')}"
+    facts: dict[str, Any] = {
+        "subject": on_dataset(model, dataset.info.name),
+        "setting": setting_name(setting),
+        "score": right[best].mean(),
+        "documents": documents_in("validation", right[best].shape[1]),
+    }
     if len(tied) + 1 == len(right):
-        return f"{subject}: all values of {setting} tie, at {score}."
+        return Phrase(
+            "{subject}: all values of {setting} tie, at {score:.1%} on {documents}.", **facts
+        )
     unclear = [
         value
         for value in right
         if right[value].sum() < top and paired_gain(right[best], right[value]).verdict != "helps"
     ]
-    leaders = f"{setting} {_listed([best, *tied])}"
-    lead = f"{leaders} tie at the top" if tied else f"{leaders} scores highest"
-    noise = f"The lead over {_listed(unclear)} could be noise."
-    return f"{subject}: {lead}, at {score}. {noise if unclear else 'The lead is more than noise.'}"
+    facts["values"] = _listed([best, *tied])
+    return sentences(
+        Phrase(
+            "{subject}: {setting} {values} tie at the top, at {score:.1%} on {documents}.", **facts
+        )
+        if tied
+        else Phrase(
+            "{subject}: {setting} {values} scores highest, at {score:.1%} on {documents}.", **facts
+        ),
+        Phrase("The lead over {values} could be noise.", values=_listed(unclear))
+        if unclear
+        else Phrase("The lead is more than noise."),
+    )
 
 
 def _listed(values: Sequence[Value]) -> str:

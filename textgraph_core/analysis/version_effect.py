@@ -1,12 +1,14 @@
 """What a change to a dataset did to the score, on the test documents that both versions have."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from textgraph_core.analysis.comparison import SIGNIFICANCE, mcnemar
 from textgraph_core.data.dataset import Dataset
-from textgraph_core.figures import counted
+from textgraph_core.figures import documents_in
+from textgraph_core.translation import Phrase
 
 
 @dataclass(frozen=True)
@@ -20,15 +22,23 @@ class Effect:
         before = self.right_before / self.documents
         after = (self.right_before + self.gained - self.lost) / self.documents
         is_noise = mcnemar(self.gained, self.lost) >= SIGNIFICANCE
-        scores = (
-            f"{before:.1%} → {after:.1%} on the same {counted(self.documents, 'test document')}"
+        scores = Phrase(
+            "{before:.1%} → {after:.1%} on the same {documents}",
+            before=before,
+            after=after,
+            documents=documents_in("test", self.documents),
         )
         if not self.gained + self.lost:
-            return f"{scores}, with the same errors."
-        return (
-            f"{scores}: "
-            f"{self.gained:,} more right and {self.lost:,} more wrong, which "
-            f"{'could be noise' if is_noise else 'is more than noise'}."
+            return Phrase("{scores}, with the same errors.", scores=scores)
+        facts: dict[str, Any] = {"scores": scores, "gained": self.gained, "lost": self.lost}
+        if is_noise:
+            return Phrase(
+                "{scores}: {gained:,} more right and {lost:,} more wrong, which could be noise.",
+                **facts,
+            )
+        return Phrase(
+            "{scores}: {gained:,} more right and {lost:,} more wrong, which is more than noise.",
+            **facts,
         )
 
 

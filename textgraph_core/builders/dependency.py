@@ -12,6 +12,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.text import parses
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Documents
+from textgraph_core.translation import Phrase
 
 
 def dependency_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) -> Edges:
@@ -46,13 +47,13 @@ def parse_all(corpus: Corpus) -> Iterator[str]:
         )
     done = 0
     for part in corpus.chunks():
-        yield f"Parsing, {done:,} of {len(corpus):,} texts"
+        yield Phrase("Parsing, {done:,} of {count:,} texts", done=done, count=len(corpus))
         done += len(parses.parse(part.texts, part.splitter))
 
 
 BUILDER = Builder(
     dependency_edges,
-    caption="An arrow leads from a head to its dependent in the parse.",
+    caption=Phrase("An arrow leads from a head to its dependent in the parse."),
     relations=parses.RELATIONS,
     always_directed=True,
     check=check_installed,

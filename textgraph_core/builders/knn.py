@@ -18,6 +18,7 @@ from textgraph_core.builders.graph import Edges, Nodes
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.text.vocabulary import Documents
+from textgraph_core.translation import Phrase
 
 PASSAGE_TOKENS = 5
 # Similarities are computed for this many words at a time, so no words-by-words array is ever whole.
@@ -102,7 +103,7 @@ def _nearest(profiles: Floats | sparse.csr_array, k: int, first_node: int) -> It
 BUILDER = Builder(
     knn_edges,
     Reach("k", 1, k_for),
-    caption="kNN links each word to the k that are most like it.",
+    caption=Phrase("kNN links each word to the k that are most like it."),
     links_distinct_words=True,
     weights_are_similarities=True,
 )

@@ -22,6 +22,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.paths import GRAPHS_VARIABLE, graphs_file
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Documents, Vocabulary
+from textgraph_core.translation import Phrase
 
 HEAVIEST = float(np.finfo(np.float32).max)
 _NAME = re.compile(r"\w[\w.-]{0,39}")
@@ -40,11 +41,15 @@ def register_graph(name: str, function: GraphFunction) -> None:
     """
     if not (isinstance(name, str) and _NAME.fullmatch(name)) or name in BUILT_IN:
         raise TextGraphError(
-            "A graph's name has up to 40 letters, digits, dots, - or _, and is none of: "
-            f"{', '.join(BUILT_IN)}. {name!r} will not do."
+            "A graph's name has up to 40 letters, digits, dots, - or _, and is none of: {names}. "
+            "{name!r} will not do.",
+            names=", ".join(BUILT_IN),
+            name=name,
         )
     if not callable(function):
-        raise TextGraphError(f"The graph {name!r} needs a function, not {function!r}.")
+        raise TextGraphError(
+            "The graph {name!r} needs a function, not {function!r}.", name=name, function=function
+        )
     with _lock:
         _registered[name] = function
 
@@ -89,9 +94,11 @@ def _function(name: str) -> GraphFunction:
     known = functions()
     if name not in known:
         raise TextGraphError(
-            f"The graph {name!r} is not registered. Name the file that has its function with "
-            f"--graphs or {GRAPHS_VARIABLE}, or call register_graph. The graphs here are: "
-            f"{', '.join([*BUILT_IN, *known])}."
+            "The graph {name!r} is not registered. Name the file that has its function with "
+            "--graphs or {graphs_variable}, or call register_graph. The graphs here are: {names}.",
+            name=name,
+            graphs_variable=GRAPHS_VARIABLE,
+            names=", ".join([*BUILT_IN, *known]),
         )
     return known[name]
 
@@ -99,7 +106,7 @@ def _function(name: str) -> GraphFunction:
 def _run_file(path: Path) -> dict[str, GraphFunction]:
     """What the file registers, or else each of its functions whose name has no leading _."""
     if not path.is_file():
-        raise TextGraphError(f"The file of graphs {path} does not exist.")
+        raise TextGraphError("The file of graphs {path} does not exist.", path=path)
     before = dict(_registered)
     _registered.clear()
     try:
@@ -110,12 +117,14 @@ def _run_file(path: Path) -> dict[str, GraphFunction]:
                     register_graph(name, value)
         found = dict(_registered)
     except (Exception, SystemExit) as error:
-        raise TextGraphError(f"{path.name} could not be run: {_failure(error, path)}") from error
+        raise TextGraphError(
+            "{name} could not be run: {failure!s}", name=path.name, failure=_failure(error, path)
+        ) from error
     finally:
         _registered.clear()
         _registered.update(before)
     if not found:
-        raise TextGraphError(f"{path.name} has no function, so it gives no graph.")
+        raise TextGraphError("{name} has no function, so it gives no graph.", name=path.name)
     return found
 
 
@@ -141,16 +150,26 @@ def _checked(name: str, function: GraphFunction, words: list[str]) -> Iterator[A
         edges = None if given is None else list(given)
     except Exception as error:
         problem = _failure(error, graphs_file())
-        raise TextGraphError(f"The graph {name!r} failed on “{opening}”: {problem}") from error
+        raise TextGraphError(
+            "The graph {name!r} failed on “{opening}”: {problem!s}",
+            name=name,
+            opening=opening,
+            problem=problem,
+        ) from error
     if edges is None:
-        raise TextGraphError(f"The graph {name!r} must return or yield its edges. It gave None.")
+        raise TextGraphError(
+            "The graph {name!r} must return or yield its edges. It gave None.", name=name
+        )
     for edge in edges:
         parts = (*edge, 1.0) if isinstance(edge, (tuple, list, np.ndarray)) else ()
         if len(parts) not in (3, 4) or not _is_edge(*parts[:3], size=size):
             raise TextGraphError(
-                f"The graph {name!r} gave {edge!r} for “{opening}”. An edge is (i, j) or "
-                f"(i, j, weight), with whole numbers i and j from 0 to {size - 1}, and a weight "
-                "of 0 or more."
+                "The graph {name!r} gave {edge!r} for “{opening}”. An edge is (i, j) or (i, j, "
+                "weight), with whole numbers i and j from 0 to {last}, and a weight of 0 or more.",
+                name=name,
+                edge=edge,
+                opening=opening,
+                last=size - 1,
             )
         yield parts[:3]
 
@@ -167,4 +186,5 @@ def _is_edge(i: Any, j: Any, weight: Any, *, size: int) -> bool:
 def _failure(error: BaseException, path: Path | None) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if Path(frame.filename) == path]
-    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")
+    what = f"{type(error).__name__}: {error}"
+    return Phrase("{what} (line {line:d})", what=what, line=lines[-1]) if lines else what

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from textgraph_core.builders import builder_of, graph_names
 from textgraph_core.errors import TextGraphError
 from textgraph_core.settings import Group, Settings, being, option
+from textgraph_core.translation.terms import setting_name
 
 if TYPE_CHECKING:
     from textgraph_core.builders.builder import Builder, Reach
@@ -79,7 +80,11 @@ class GraphSettings(Settings):
         if idle := [
             name for name in ("window", "k") if name in given and not settings.applies(name)
         ]:
-            raise TextGraphError(f"The graph {settings.graph!r} has no {idle[0]}.")
+            raise TextGraphError(
+                "The graph {graph!r} has no {setting}.",
+                graph=settings.graph,
+                setting=setting_name(idle[0]),
+            )
         settings.builder.check()
         return settings
 

@@ -6,6 +6,7 @@ from textgraph_core.builders.builder import Builder, Reach
 from textgraph_core.builders.graph import Edges, Nodes
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.text.vocabulary import Documents
+from textgraph_core.translation import Phrase
 
 
 def window_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) -> Edges:
@@ -21,5 +22,5 @@ def window_edges(documents: Documents, nodes: Nodes, settings: GraphSettings) ->
 BUILDER = Builder(
     window_edges,
     Reach("window", 2, lambda settings, _: settings.window),
-    "An edge links two words that stand within one window.",
+    Phrase("An edge links two words that stand within one window."),
 )

@@ -18,6 +18,7 @@ from textgraph_core.errors import TextGraphError
 from textgraph_core.models import MODELS, entry_of
 from textgraph_core.runs.records import Request
 from textgraph_core.settings import Group, Option
+from textgraph_core.translation import Phrase, joined
 
 Result = tuple[Any, str]  # for --json, and for people
 _SETTING = "setting:"
@@ -26,7 +27,8 @@ _SETTING = "setting:"
 def add_setting_options(parser: argparse.ArgumentParser, model: str) -> None:
     settings = entry_of(model).settings
     groups = {
-        group: parser.add_argument_group(f"{model}: {group.lower()} settings") for group in Group
+        group: parser.add_argument_group(f"{model}: {group.value.lower()} settings")
+        for group in Group
     }
     for name, option in settings.options().items():
         automatic = (
@@ -88,10 +90,11 @@ def output_path(arguments: argparse.Namespace, suffixes: Sequence[str] = SUFFIXE
     output = Path(arguments.output)
     if output.exists() or output.suffix.lower() not in suffixes:
         raise TextGraphError(
-            f"--output must name a {' or '.join(suffixes)} file that does not exist yet."
+            "--output must name a {names} file that does not exist yet.",
+            names=joined(suffixes, Phrase(" or ", context="in a list")),
         )
     if not output.parent.is_dir():
-        raise TextGraphError(f"There is no folder {output.parent} to write into.")
+        raise TextGraphError("There is no folder {parent} to write into.", parent=output.parent)
     return output
 
 

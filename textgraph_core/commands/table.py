@@ -32,7 +32,7 @@ WRITTEN = Cache("written_tables", most_bytes=10**6)
 
 class _RowParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise TextGraphError(f"In the row {self.prog!r}: {message}.")
+        raise TextGraphError("In the row {prog!r}: {message}.", prog=self.prog, message=message)
 
 
 def run(arguments: Namespace) -> Result:
@@ -60,7 +60,9 @@ def run(arguments: Namespace) -> Result:
     details = {"table": scores.id, "complete": scores.is_complete, "runs": runs}
     result = _given(scores, output, details, notes)
     if not (scores.is_complete or arguments.background):
-        raise TextGraphError(f"{notes[0]} The other runs are kept, and will not train again.")
+        raise TextGraphError(
+            "{note} The other runs are kept, and will not train again.", note=notes[0]
+        )
     return result
 
 
@@ -93,7 +95,7 @@ def _rows(arguments: Namespace) -> list[Request]:
         option = option_of(next(having, rows[0]).model, setting)
         written = " ".join(arguments.values or ())
         if not (values := parse_values(option, written) or usual_values(option)):
-            raise TextGraphError(f"Give the values of {setting} with --values.")
+            raise TextGraphError("Give the values of {setting} with --values.", setting=setting)
         rows = varied(rows, setting, values)
     elif arguments.values:
         raise TextGraphError("--values needs --over, to say of which setting they are.")

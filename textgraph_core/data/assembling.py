@@ -17,20 +17,23 @@ from textgraph_core.data.labels import (
     single_labels,
     tidy_labels,
 )
+from textgraph_core.data.places import shown_place
 from textgraph_core.data.splits import SPLIT_NAMES, complete_split
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions, Table
 from textgraph_core.data.unlabelled import likely_cause
 from textgraph_core.errors import TextGraphError
 from textgraph_core.text.segmenting import has_words
+from textgraph_core.translation import Phrase, joined
+from textgraph_core.translation.stored import stored
 
-MARKED = "marked as left out"
+MARKED = Phrase("marked as left out")
 
 
 def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> Dataset:
     """`details` are fields of DatasetInfo."""
     cells = table.cells
     if cells.empty:
-        raise TextGraphError(f"{name} has no rows of data.")
+        raise TextGraphError("{name} has no rows of data.", name=name)
     columns = choose_columns(cells, options)
     _check_parts(table, columns)
     texts = texts_of(table, columns.text)
@@ -40,16 +43,18 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
     labels, notes = _labels(table, columns, options, left_out)
 
     reason = pd.Series("", cells.index, dtype=str)
-    reason[labels.isna()] = "several labels"
+    reason[labels.isna()] = Phrase("several labels")
     has_no_label = texts[(labels == "") & bool(columns.label)]
-    reason[has_no_label.index[~has_no_label.map(has_words).astype(bool)]] = "no words and no label"
-    reason[texts == ""] = "no text"
-    joined = table.last_column in columns.text
-    if not joined:
+    reason[has_no_label.index[~has_no_label.map(has_words).astype(bool)]] = Phrase(
+        "no words and no label"
+    )
+    reason[texts == ""] = Phrase("no text")
+    is_joined = table.last_column in columns.text
+    if not is_joined:
         # The extra delimiter may be anywhere in the row, so its label cannot be trusted. A cell
         # under an empty heading may be a mere note, so there the label must be a stranger too.
         strange = labels.index[~labels.duplicated(keep=False)].intersection(table.spilled.index)
-        reason[[*table.overflow, *strange]] = "more cells than columns"
+        reason[[*table.overflow, *strange]] = Phrase("more cells than columns")
     reason[left_out] = MARKED
     kept = reason == ""
     skipped = [
@@ -62,11 +67,16 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
     ]
     if not kept.any():
         raise TextGraphError(
-            f"No row of {name} can be used. The first is left out for: {skipped[0][1]}."
+            "No row of {name} can be used. The first is left out for: {reason}.",
+            name=name,
+            reason=stored(skipped[0][1]),
         )
-    if joined and len(table.spilled):
+    if is_joined and len(table.spilled):
         notes.append(
-            f"{len(table.spilled):,} texts ran over into further columns and were joined again."
+            Phrase(
+                "{count:,} texts ran over into further columns and were joined again.",
+                count=len(table.spilled),
+            )
         )
 
     labels, merged = tidy_labels(labels[kept])
@@ -80,7 +90,7 @@ def assemble(table: Table, name: str, options: ReadOptions, **details: Any) -> D
     ):
         frame.loc[test, "label"] = ""  # -1 is how some hubs hide a test label
         notes.append(
-            "The test rows have no labels, so a test split was made from the training rows."
+            Phrase("The test rows have no labels, so a test split was made from the training rows.")
         )
     if (frame.label == "").all():
         others = [name for name in cells.columns if name not in columns.text]
@@ -117,8 +127,8 @@ def texts_of(table: Table, columns: Sequence[str]) -> pd.Series:
         limits.check(
             int(lengths.max()),
             limits.DOCUMENT_CHARACTERS,
-            f"The text at {lengths.idxmax()}",
-            "characters",
+            Phrase("The text at {place}", place=shown_place(str(lengths.idxmax()))),
+            Phrase("characters"),
         )
     return texts
 
@@ -134,7 +144,12 @@ def _labels(
         labels = flagged_labels(cells[list(columns.flags)]).mask(left_out, "")
     elif columns.label == names.OWN_LABEL:
         labels = cells[columns.label].mask(left_out, "")
-        named = [f"The labels are read from {columns.label} alone. Make any corrections there."]
+        named = [
+            Phrase(
+                "The labels are read from {column} alone. Make any corrections there.",
+                column=columns.label,
+            )
+        ]
     else:
         labels = label_lists(cells[columns.label].mask(left_out, ""))
     if label_names := table.label_names.get(columns.label) or table.label_names.get(""):
@@ -152,9 +167,19 @@ def _check_parts(table: Table, columns: Columns) -> None:
             not names.holds_one_of(name, names.ID) for name in set(own) - shared
         )
         if renamed or not set(columns.text) <= set(own):
-            listed = "; ".join(f"{name} has {', '.join(has)}" for name, has in table.parts.items())
+            columns_of = (
+                Phrase(
+                    "{name} has {names}",
+                    context="a file's columns",
+                    name=name,
+                    names=", ".join(has),
+                )
+                for name, has in table.parts.items()
+            )
             raise TextGraphError(
-                f"The text and label columns of {part} must be named as in the others: {listed}."
+                "The text and label columns of {part} must be named as in the others: {columns}.",
+                part=part,
+                columns=joined(columns_of, "; "),
             )
 
 
@@ -174,15 +199,22 @@ def _given_split(table: Table, labels: pd.Series, columns: Columns, notes: list[
         named = written.map(SPLIT_NAMES | {"unlabelled": "train"})  # labelled since its download
         if len(unclear := written[named.isna() & (written != "")]):
             raise TextGraphError(
-                f"The split column {columns.split!r} says {unclear.iloc[0]!r} at "
-                f"{unclear.index[0]}. "
-                "It must say train, validation or test; or choose no split column."
+                "The split column {column!r} says {value!r} at {place}. It must say train, "
+                "validation or test; or choose no split column.",
+                column=columns.split,
+                value=unclear.iloc[0],
+                place=shown_place(unclear.index[0]),
             )
-        notes.append(f"The split is taken from the column {columns.split!r}.")
+        notes.append(Phrase("The split is taken from the column {column!r}.", column=columns.split))
         if missing := int(named.isna().sum()):
-            notes.append(f"Rows with no split, which count as training rows: {missing:,}.")
+            notes.append(
+                Phrase(
+                    "Rows with no split, which count as training rows: {missing:,}.",
+                    missing=missing,
+                )
+            )
         split = named.reindex(split.index).fillna(split)
     if (labels != "").any() and not (split[labels != ""] == "train").any():
-        notes.append("No row is marked for training, so a new split was made.")
+        notes.append(Phrase("No row is marked for training, so a new split was made."))
         return pd.Series("train", labels.index, dtype=str)
     return split

@@ -14,6 +14,7 @@ from textgraph_core.data.formats.typed_cells import frame_table
 from textgraph_core.data.reading import read_table, read_with_test
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.translation import Phrase
 
 GITHUB = "https://raw.githubusercontent.com"
 _TEXT_GCN = f"{GITHUB}/yao8839836/text_gcn/962223652e9bb164ac2d83cd09fc7b8845ce860b/data"
@@ -21,7 +22,7 @@ _TEXT_LEVEL = f"{GITHUB}/mojave-pku/TextLevelGCN/06fe358c65475da8a65fbfd50209851
 _POLY_AI = f"{GITHUB}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b"
 _CHINESE = f"{GITHUB}/SophonPlus/ChineseNlpCorpus/a0b781d72158bde242c0626c9e354d2b328865ff"
 _TREC = f"{GITHUB}/tmadhuri/TREC-HindiData/15f8c5be9fa04434238bd3c08fb08685b210a7b2"
-_REUTERS = "Reuters-21578, by Reuters, Carnegie Group and David Lewis; Ana Cardoso-Cachopo's subset"
+
 _SENTIMENT = {"0": "negative", "1": "positive"}
 
 
@@ -76,8 +77,11 @@ _ENTRIES = [
     Entry(
         "r8",
         "R8",
-        "7,674 news wires, 8 topics",
-        f"{_REUTERS}.",
+        Phrase("7,674 news wires, 8 topics"),
+        Phrase(
+            "Reuters-21578, by Reuters, Carnegie Group and David Lewis; Ana Cardoso-Cachopo's "
+            "subset."
+        ),
         _label_tab_text,
         [
             Remote(
@@ -93,8 +97,11 @@ _ENTRIES = [
     Entry(
         "r52",
         "R52",
-        "9,099 stemmed news wires, 52 topics",
-        f"{_REUTERS}, stemmed by the TextLevelGNN authors.",
+        Phrase("9,099 stemmed news wires, 52 topics"),
+        Phrase(
+            "Reuters-21578, by Reuters, Carnegie Group and David Lewis; Ana Cardoso-Cachopo's "
+            "subset, stemmed by the TextLevelGNN authors."
+        ),
         _label_tab_text,
         [
             Remote(
@@ -114,9 +121,11 @@ _ENTRIES = [
     Entry(
         "ohsumed",
         "Ohsumed",
-        "7,399 medical abstracts, 23 diseases",
-        "OHSUMED, by William Hersh, labelled by MEDLINE's indexers; lemmatised by the "
-        "TextLevelGNN authors.",
+        Phrase("7,399 medical abstracts, 23 diseases"),
+        Phrase(
+            "OHSUMED, by William Hersh, labelled by MEDLINE's indexers; lemmatised by the "
+            "TextLevelGNN authors."
+        ),
         _label_tab_text,
         [
             Remote(
@@ -136,8 +145,8 @@ _ENTRIES = [
     Entry(
         "mr",
         "MR",
-        "10,662 sentences from film reviews, 2 sentiments",
-        "Bo Pang and Lillian Lee.",
+        Phrase("10,662 sentences from film reviews, 2 sentiments"),
+        Phrase("Bo Pang and Lillian Lee."),
         _movie_reviews,
         [
             Remote(
@@ -161,8 +170,8 @@ _ENTRIES = [
     Entry(
         "20ng",
         "20NG",
-        "18,846 newsgroup posts, 20 groups",
-        "20 Newsgroups, by Ken Lang; the split by date.",
+        Phrase("18,846 newsgroup posts, 20 groups"),
+        Phrase("20 Newsgroups, by Ken Lang; the split by date."),
         _newsgroups,
         [
             Remote(
@@ -175,8 +184,10 @@ _ENTRIES = [
     Entry(
         "trec",
         "TREC",
-        "5,943 questions, 6 kinds of answer",
-        "The TREC question classification set, by Xin Li and Dan Roth; this copy lacks nine.",
+        Phrase("5,943 questions, 6 kinds of answer"),
+        Phrase(
+            "The TREC question classification set, by Xin Li and Dan Roth; this copy lacks nine."
+        ),
         _train_and_test,
         [
             Remote(
@@ -192,8 +203,8 @@ _ENTRIES = [
     Entry(
         "banking77",
         "Banking77",
-        "13,083 questions to a bank, 77 intents",
-        "PolyAI, under CC BY 4.0.",
+        Phrase("13,083 questions to a bank, 77 intents"),
+        Phrase("PolyAI, under CC BY 4.0."),
         _train_and_test,
         [
             Remote(
@@ -209,8 +220,8 @@ _ENTRIES = [
     Entry(
         "waimai-10k",
         "waimai_10k",
-        "11,987 Chinese delivery reviews, 2 sentiments",
-        "The ChineseNlpCorpus collection, by SophonPlus.",
+        Phrase("11,987 Chinese delivery reviews, 2 sentiments"),
+        Phrase("The ChineseNlpCorpus collection, by SophonPlus."),
         _delivery_reviews,
         [
             Remote(

@@ -11,6 +11,7 @@ from textgraph_core.data.splits import SPLIT_NAMES
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions
 from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_core.text.tokens import written_forms
+from textgraph_core.translation import Phrase, sentences
 
 SAMPLE_ROWS = 300
 MAX_LABEL_LENGTH = 60
@@ -75,7 +76,9 @@ def choose_columns(cells: pd.DataFrame, options: ReadOptions, *, labelled: bool 
     labels = _label_columns(cells, wanted_label) if wanted_label else []
     split = _named(cells, wanted_split) if wanted_split else None
     if both := set(labels).intersection(text):
-        raise TextGraphError(f"The column {both.pop()!r} cannot be both the text and the label.")
+        raise TextGraphError(
+            "The column {name!r} cannot be both the text and the label.", name=both.pop()
+        )
     taken = {*text, *labels, split, *names.OWN}
     free = [_Profile.of(name, cells[name]) for name in cells.columns if name not in taken]
     free = [column for column in free if column.distinct]
@@ -132,7 +135,11 @@ def _named(cells: pd.DataFrame, wanted: str) -> str:
         for form in (wanted, wanted.strip().lower()):
             if form in known:
                 return columns[known.index(form)]
-    raise TextGraphError(f"There is no column {wanted!r}. The columns are: {', '.join(columns)}.")
+    raise TextGraphError(
+        "There is no column {wanted!r}. The columns are: {names}.",
+        wanted=wanted,
+        names=", ".join(columns),
+    )
 
 
 def _is_split(column: _Profile) -> bool:
@@ -224,8 +231,10 @@ def _label_column(columns: list[_Profile]) -> str | None:
         flags = [column.name for column in columns if column.is_flag]
         together = [ONE_HOT.join(flags)] * (len(flags) > 1)
         raise AmbiguousError(
-            f"Several columns could be the label: {', '.join(choices)}."
-            + " Or the columns of yes and no are one label each." * len(together),
+            sentences(
+                Phrase("Several columns could be the label: {names}.", names=", ".join(choices)),
+                Phrase("Or the columns of yes and no are one label each.") * len(together),
+            ),
             "label_column",
             choices + together,
         )

@@ -14,6 +14,7 @@ from textgraph_core.data.original import Original, Plan
 from textgraph_core.data.records import FORMAT, DatasetInfo, DatasetReference
 from textgraph_core.errors import DamagedError, TextGraphError
 from textgraph_core.storage import read_record, replacing, write_record
+from textgraph_core.translation import Phrase
 
 SPLITS = ("train", "validation", "test", "unlabelled")
 COLUMNS = ["text", "label", "split", "original", "first_label", "place"]
@@ -89,8 +90,9 @@ class Dataset:
             raise TextGraphError("The training split is empty. Check the split column.")
         if len(labels) == 1:
             raise TextGraphError(
-                f"Every training document has the label {labels[0]!r}. Training needs two "
-                "labels or more."
+                "Every training document has the label {label!r}. Training needs two labels or "
+                "more.",
+                label=labels[0],
             )
         if max(counts.values()) == 1 and len(counts) > 2:
             raise TextGraphError("Every document has a different label. Check the label column.")
@@ -118,7 +120,9 @@ class Dataset:
             has_original = (folder / "original").is_dir()
             original = Original.load(folder / "original") if has_original else None
         except (OSError, ValueError) as error:
-            raise DamagedError("dataset", folder.name, "its documents cannot be read") from error
+            raise DamagedError(
+                "dataset", folder.name, Phrase("its documents cannot be read")
+            ) from error
         return Dataset(info, _completed(frame), skipped, original)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 T = TypeVar("T")
 Progress = Callable[[float], None]  # from 0 to 1. It stops the work by raising an error.
@@ -69,20 +70,25 @@ def failure_of(error: BaseException, url: str) -> str:
     proxy = proxies.get(address.scheme) or proxies.get("all")
     if proxy and not urllib.request.proxy_bypass(host):
         scheme, separator, rest = proxy.rpartition("://")  # a password stands before the @
-        host += f", through the proxy {scheme}{separator}{rest.rpartition('@')[2].rstrip('/')},"
+        proxy = scheme + separator + rest.rpartition("@")[2].rstrip("/")
+        host = Phrase("{host}, through the proxy {proxy},", host=host, proxy=proxy)
     for one in chain:
         response = getattr(one, "response", None)
         if response is not None and response.status_code >= 400:
-            return f"{host} answered with status {response.status_code}"
+            return Phrase(
+                "{host!s} answered with status {status}",
+                host=host,
+                status=response.status_code,
+            )
     kinds = " ".join(type(one).__name__ for one in chain)
     if "Timeout" in kinds:
-        return f"{host} gave no answer in time"
+        return Phrase("{host!s} gave no answer in time", host=host)
     if "IncompleteRead" in kinds or "RemoteProtocolError" in kinds:
-        return f"{host} cut the download short"
+        return Phrase("{host!s} cut the download short", host=host)
     root = getattr(chain[-1], "strerror", None) or str(chain[-1])
     for secret in filter(None, (urlsplit(one).password for one in proxies.values())):
         root = root.replace(secret, "…")
-    return f"{host} could not be reached ({root.rstrip('.')})"
+    return Phrase("{host!s} could not be reached ({reason})", host=host, reason=root.rstrip("."))
 
 
 @dataclass
@@ -127,10 +133,16 @@ def download(
             except (requests.RequestException, ValueError) as error:
                 why = failure_of(error, remote.url)
                 if "hash of downloaded file" in str(error):  # pooch has no class for it
-                    why = f"the file from {urlsplit(remote.url).hostname} has another checksum"
+                    why = Phrase(
+                        "the file from {host} has another checksum",
+                        host=urlsplit(remote.url).hostname,
+                    )
                 raise TextGraphError(
-                    f"{title} could not be fetched: {why}. Try again, set TEXTGRAPH_MIRROR, or "
-                    f"copy its files into the workspace's downloads/{folder.name}."
+                    "{title} could not be fetched: {why!s}. Try again, set TEXTGRAPH_MIRROR, or "
+                    "copy its files into the workspace's downloads/{name}.",
+                    title=title,
+                    why=why,
+                    name=folder.name,
                 ) from error
 
     pooch.get_logger().setLevel("ERROR")

@@ -33,7 +33,10 @@ def written(original: Original, cells: Cells, suffix: str) -> bytes:
     if suffix == ".csv":
         return csv_bytes(_filled_grid(original, cells), header=False)
     if suffix != excel_suffix(original):
-        raise TextGraphError(f"Excel would only open this workbook as {excel_suffix(original)}.")
+        raise TextGraphError(
+            "Excel would only open this workbook as {suffix}.",
+            suffix=excel_suffix(original),
+        )
     return _as_workbook(original, cells)
 
 

@@ -9,6 +9,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.figures import listed
 from textgraph_core.text.segmenting import has_words
+from textgraph_core.translation import Phrase
 
 RARE_BELOW = 5
 IMBALANCE = 10
@@ -37,40 +38,58 @@ def findings(dataset: Dataset) -> list[Finding]:
     repeated = keys.duplicated(keep=False)
     checks = [
         (
-            "Held-out texts that are also in training",
-            "The file's own split does this. A model may remember these test or validation "
-            "texts, which flatters its score.",
+            Phrase("Held-out texts that are also in training"),
+            Phrase(
+                "The file's own split does this. A model may remember these test or validation "
+                "texts, which flatters its score."
+            ),
             leaked,
         ),
         (
-            "Conflicting labels",
-            "The same text has different labels, so no model can get all of them right.",
+            Phrase("Conflicting labels"),
+            Phrase("The same text has different labels, so no model can get all of them right."),
             conflicting,
         ),
         (
-            "Labels that training never sees",
-            f"These can never be predicted, and count as errors: {listed(list(untrained), 8)}.",
+            Phrase("Labels that training never sees"),
+            Phrase(
+                "These can never be predicted, and count as errors: {names}.",
+                names=listed(list(untrained), 8),
+            ),
             labels.isin(untrained),
         ),
         (
-            "Very rare labels",
-            f"Under {RARE_BELOW} documents is too few to learn or score: {listed(list(rare), 8)}.",
+            Phrase("Very rare labels"),
+            Phrase(
+                "Under {rare_below} documents is too few to learn or score: {names}.",
+                rare_below=RARE_BELOW,
+                names=listed(list(rare), 8),
+            ),
             labels.isin(rare),
         ),
         (
-            "Imbalance",
-            f"{largest} has {counts.iloc[0]:,} documents and {smallest} has {counts.iloc[-1]:,}. "
-            "Read macro-F1 beside accuracy.",
+            Phrase("Imbalance"),
+            Phrase(
+                "{largest} has {most:,} documents and {smallest} has {fewest:,}. Read macro-F1 "
+                "beside accuracy.",
+                largest=largest,
+                most=counts.iloc[0],
+                smallest=smallest,
+                fewest=counts.iloc[-1],
+            ),
             (labels == smallest) & (counts.iloc[0] >= IMBALANCE * counts.iloc[-1]),
         ),
         (
-            "Duplicates",
-            "Copies count several times. A split made here keeps all copies of a text on one side.",
+            Phrase("Duplicates"),
+            Phrase(
+                "Copies count several times. A split made here keeps all copies of a text on one "
+                "side."
+            ),
             repeated,
         ),
         (
-            "Texts with no words",
-            "They hold only punctuation or symbols, so all get the same prediction.",
+            Phrase("Texts with no words"),
+            Phrase("They hold only punctuation or symbols, so all get the same prediction."),
             ~frame.text.map(has_words),
         ),
     ]

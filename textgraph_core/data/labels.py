@@ -9,6 +9,7 @@ from textgraph_core.data import limits
 from textgraph_core.data.table import LABEL_SEPARATOR, ReadOptions
 from textgraph_core.errors import AmbiguousError, TextGraphError
 from textgraph_core.figures import listed
+from textgraph_core.translation import Phrase
 
 SEVERAL_LABELS = ("first", "skip", "combine")
 MARKS = "|;,\n；，、/+ "  # that may stand between labels
@@ -20,11 +21,15 @@ SET, UNSET = (
 
 
 class SeveralLabelsError(AmbiguousError):
-    def __init__(self, count: str, labels: list[str]) -> None:
+    def __init__(self, several: str, labels: list[str]) -> None:
         super().__init__(
-            f"{count} ({len(labels):,} different ones in all), but a model here gives each text "
-            "one. You can keep the first, skip such rows, combine their labels, or tell one label "
-            "from the rest.",
+            Phrase(
+                "{several} ({count:,} different ones in all), but a model here gives each text "
+                "one. You can keep the first, skip such rows, combine their labels, or tell one "
+                "label from the rest.",
+                several=several,
+                count=len(labels),
+            ),
             "several_labels",
             SEVERAL_LABELS,
         )
@@ -74,13 +79,18 @@ def named_labels(cells: pd.Series, names: list[str]) -> tuple[pd.Series, list[st
         return cells, []
     if not written <= by_number.keys() or not (first or "0" in written):
         return cells, [
-            f"The labels stay numbers: the list of {len(names)} names does not clearly fit."
+            Phrase(
+                "The labels stay numbers: the list of {count} names does not clearly fit.",
+                count=len(names),
+            )
         ]
     renamed = {
         cell: LABEL_SEPARATOR.join(by_number.get(p.strip(), p) for p in cell.split(LABEL_SEPARATOR))
         for cell in cells.unique()
     }
-    return cells.map(renamed), [f"The labels are named from the list, counting from {first}."]
+    return cells.map(renamed), [
+        Phrase("The labels are named from the list, counting from {first}.", first=first)
+    ]
 
 
 def single_labels(cells: pd.Series, options: ReadOptions) -> tuple[pd.Series, list[str]]:
@@ -92,14 +102,16 @@ def single_labels(cells: pd.Series, options: ReadOptions) -> tuple[pd.Series, li
     if not several.any():
         return cells, []
     lists = cells.str.split(LABEL_SEPARATOR)
-    count = f"{several.sum():,} of {len(cells):,} rows have several labels"
+    finding = Phrase(
+        "{count:,} of {total:,} rows have several labels", count=several.sum(), total=len(cells)
+    )
     if policy not in SEVERAL_LABELS:
-        raise SeveralLabelsError(count, _all_labels(cells))
+        raise SeveralLabelsError(finding, _all_labels(cells))
     if policy == "first":
-        return lists.str[0], [f"{count}; the first was kept."]
+        return lists.str[0], [Phrase("{several!s}; the first was kept.", several=finding)]
     if policy == "combine":
         combined = lists.map(lambda labels: " + ".join(sorted(set(labels))))
-        return combined, [f"{count}; they were combined."]
+        return combined, [Phrase("{several!s}; they were combined.", several=finding)]
     return cells.mask(several), []
 
 
@@ -107,7 +119,11 @@ def _against_rest(cells: pd.Series, wanted: str) -> tuple[pd.Series, list[str]]:
     labels = _all_labels(cells)
     label = next((one for one in labels if _key(_tidy(one)) == _key(_tidy(wanted))), None)
     if label is None:
-        raise TextGraphError(f"No row has the label {wanted!r}. There are: {listed(labels, 20)}.")
+        raise TextGraphError(
+            "No row has the label {wanted!r}. There are: {names}.",
+            wanted=wanted,
+            names=listed(labels, 20),
+        )
     verdicts = {
         cell: label
         if _key(_tidy(label)) in map(_key, map(_tidy, cell.split(LABEL_SEPARATOR)))
@@ -115,7 +131,9 @@ def _against_rest(cells: pd.Series, wanted: str) -> tuple[pd.Series, list[str]]:
         for cell in cells.unique()
         if cell.strip(" ")
     }
-    return cells.map(verdicts).fillna(""), [f"{label} is told from all other labels."]
+    return cells.map(verdicts).fillna(""), [
+        Phrase("{label} is told from all other labels.", label=label)
+    ]
 
 
 def _all_labels(cells: pd.Series) -> list[str]:
@@ -146,8 +164,11 @@ def tidy_labels(cells: pd.Series) -> tuple[pd.Series, list[str]]:
     spellings: dict[str, list[str]] = {}
     for label in counts.index:
         spellings.setdefault(_key(label), []).append(label)
-    notes = [
-        f"Labels that differ only in how they are written were merged: {', '.join(group)}."
+    notes: list[str] = [
+        Phrase(
+            "Labels that differ only in how they are written were merged: {names}.",
+            names=", ".join(group),
+        )
         for group in spellings.values()
         if len(group) > 1
     ]
@@ -171,12 +192,17 @@ def _check_count(labels: pd.Series, column: str) -> None:
     distinct = labels.nunique()
     if distinct == len(labels) > 5:
         raise TextGraphError(
-            f"Every row has a different value in the column {column!r}, so it cannot be the label. "
-            "Choose another column."
+            "Every row has a different value in the column {column!r}, so it cannot be the label. "
+            "Choose another column.",
+            column=column,
         )
     limits.check(
         distinct,
         limits.LABELS,
-        f"With {distinct:,} different values, the column {column!r}",
-        "labels",
+        Phrase(
+            "With {distinct:,} different values, the column {column!r}",
+            distinct=distinct,
+            column=column,
+        ),
+        Phrase("labels"),
     )

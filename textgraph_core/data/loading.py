@@ -31,7 +31,9 @@ def load_dataset(
     reading = ReadOptions(**options)
     stored = stored_dataset(data, store, progress)
     if stored and (test is not None or reading != ReadOptions()):
-        raise TextGraphError(f"{data} has its own columns and split. Those options are for files.")
+        raise TextGraphError(
+            "{data} has its own columns and split. Those options are for files.", data=data
+        )
     if stored:
         return stored
     table = read_with_test(Path(data), None if test is None else Path(test), reading)

@@ -36,6 +36,7 @@ from textgraph_core.data.layouts.folder import (
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import ReadOptions, Source, Table, Upload, stack
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 # The first layout that recognises the input reads it. The rest is CSV, or tables named by split.
 LINE_LAYOUTS = (foreign.read, fasttext.read, trec.read, textgcn.refuse_alone, marked_lines.read)
@@ -49,7 +50,7 @@ def read_table(source: Source, options: ReadOptions = AS_FOUND) -> Table:
         if source.is_dir():
             return _read_files(archives.folder_files(source), source.name, options)
         if not source.exists():
-            raise TextGraphError(f"There is no file or folder {source}.")
+            raise TextGraphError("There is no file or folder {source}.", source=source)
         limits.check(source.stat().st_size, limits.FILE_BYTES, source.name, "MB")
         source = Upload(source.name, source.read_bytes())
     limits.check(len(source.content), limits.FILE_BYTES, source.name, "MB")
@@ -61,7 +62,10 @@ def read_with_test(source: Source, test: Source | None, options: ReadOptions = A
     table = read_table(source, options)
     if test is None:
         return table
-    names = [source.name, test.name if test.name != source.name else f"test {test.name}"]
+    names = [
+        source.name,
+        test.name if test.name != source.name else f"test {test.name}",
+    ]
     parts = dict(zip(names, [table, read_table(test, options)], strict=True))
     return stack(parts, dict(zip(names, ["train", "test"], strict=True)))
 
@@ -73,21 +77,23 @@ def _read_bytes(content: bytes, name: str, options: ReadOptions, *, nested: bool
         inner = name[: -len(suffix)] if suffix == ".gz" else name
         suffix = ".tar" if suffix == ".tgz" else PurePosixPath(inner).suffix.lower()
     if not content.strip():
-        raise TextGraphError(f"{name} is empty.")
+        raise TextGraphError("{name} is empty.", name=name)
     if suffix in WORKBOOKS:
-        return _described(read_workbook(content, name, options), "workbook")
+        return _described(read_workbook(content, name, options), Phrase("workbook"))
     if suffix == ".parquet" or content.startswith(b"PAR1"):
         return _described(read_parquet(content, name), "Parquet")
     if suffix in (".zip", ".tar") or content.startswith(b"PK\x03\x04"):
         if nested:
-            raise TextGraphError(f"{name} is an archive inside an archive. Unpack it first.")
+            raise TextGraphError(
+                "{name} is an archive inside an archive. Unpack it first.", name=name
+            )
         files = (
             archives.tar_files(content, name)
             if suffix == ".tar"
             else archives.zip_files(content, name, options.encoding)
         )
         if {"xl/workbook.xml", "content.xml"}.intersection(map(str, files)):
-            return _described(read_workbook(content, name, options), "workbook")
+            return _described(read_workbook(content, name, options), Phrase("workbook"))
         return _read_files(files, name, options)
 
     text, encoding = decode(content, name, options.encoding)
@@ -107,12 +113,14 @@ def _read_lines(text: str, suffix: str, options: ReadOptions) -> Table:
     for layout in layouts:
         if table := layout(text, options):
             return table
-    return _described(read_delimited(text, options, is_table=suffix in TABLES), "delimited text")
+    return _described(
+        read_delimited(text, options, is_table=suffix in TABLES), Phrase("delimited text")
+    )
 
 
 def _read_files(files: archives.Files, name: str, options: ReadOptions) -> Table:
     if not files:
-        raise TextGraphError(f"{name} holds no files.")
+        raise TextGraphError("{name} holds no files.", name=name)
     folder = _unwrapped(Folder(name, files, options, partial(_read_bytes, nested=True)))
     names_file, names = class_names.find(folder) or (None, [])
     files = {path: data for path, data in folder.files.items() if path != names_file}
@@ -134,7 +142,7 @@ def _paths_in(part: str, paths: list[PurePosixPath], name: str) -> list[PurePosi
     ]
     if chosen := exact or [path for path in paths if path.match(part)]:
         return chosen
-    raise TextGraphError(f"{name} holds no file or folder {part!r}.")
+    raise TextGraphError("{name} holds no file or folder {part!r}.", name=name, part=part)
 
 
 def _unwrapped(folder: Folder) -> Folder:

@@ -10,13 +10,14 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.store import DatasetStore
 from textgraph_core.data.versions import Changes
 from textgraph_core.storage import read_record, write_record
+from textgraph_core.translation import Phrase
 
 FORMAT = 1
 Topic = Literal["labels", "duplicates", "offers"]
 DROPPED: dict[Topic, str] = {
-    "labels": "dropped in review",
-    "duplicates": "a copy of another document",
-    "offers": "dropped in review",
+    "labels": Phrase("dropped in review"),
+    "duplicates": Phrase("a copy of another document"),
+    "offers": Phrase("dropped in review"),
 }
 
 

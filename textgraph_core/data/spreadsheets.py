@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 EXCEL_CELL_CHARACTERS = 32_767
 EXCEL_ROWS = 1_048_575
 EXCEL_TITLE_CHARACTERS = 31
-TOO_LARGE = "Excel would cut this table short. Save it as CSV."
+TOO_LARGE = Phrase("Excel would cut this table short. Save it as CSV.")
 _TIMES = {
     date: "yyyy-mm-dd",
     datetime: "yyyy-mm-dd hh:mm:ss",

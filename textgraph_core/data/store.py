@@ -11,6 +11,7 @@ from textgraph_core.data.records import ID_PATTERN, DatasetInfo
 from textgraph_core.errors import DamagedError, MissingError, TextGraphError
 from textgraph_core.paths import SHIPPED, workspace_root
 from textgraph_core.storage import clear_leftovers, remove_folder, scratch_in, visible_folders
+from textgraph_core.translation.terms import term
 
 T = TypeVar("T")
 
@@ -25,7 +26,9 @@ class DatasetStore:
         """Where the user's item of this kind ("dataset", "run", "job"...) is, or would be."""
         # Ids come from links, so they must never be able to name a path.
         if not re.fullmatch(ID_PATTERN, item_id):
-            raise MissingError(f"There is no {kind} {item_id!r} in this workspace.")
+            raise MissingError(
+                "There is no {kind} {id!r} in this workspace.", kind=term(kind), id=item_id
+            )
         return self.root / f"{kind}s" / item_id
 
     def is_shipped(self, kind: str, item_id: str) -> bool:
@@ -36,14 +39,18 @@ class DatasetStore:
 
     def find(self, kind: str, item_id: str) -> Path:
         if not self.has(kind, item_id):
-            raise MissingError(f"There is no {kind} {item_id!r} in this workspace.")
+            raise MissingError(
+                "There is no {kind} {id!r} in this workspace.", kind=term(kind), id=item_id
+            )
         own = self.folder(kind, item_id)
         return own if own.is_dir() else DatasetStore(SHIPPED).folder(kind, item_id)
 
     def own(self, kind: str, item_id: str) -> Path:
         """The folder of an item that may be changed."""
         if self.is_shipped(kind, item_id):
-            raise TextGraphError(f"This {kind} ships with the app and cannot be changed.")
+            raise TextGraphError(
+                "This {kind} ships with the app and cannot be changed.", kind=term(kind)
+            )
         return self.folder(kind, item_id)
 
     def delete(self, kind: str, item_id: str) -> bool:
@@ -58,8 +65,10 @@ class DatasetStore:
                     scratch.write_bytes(b"?")
         except OSError as error:
             raise TextGraphError(
-                f"Nothing can be saved in the workspace {self.root} ({error.strerror}). Mend "
-                "that, or set TEXTGRAPH_HOME to another folder."
+                "Nothing can be saved in the workspace {root} ({reason}). Mend that, or set "
+                "TEXTGRAPH_HOME to another folder.",
+                root=self.root,
+                reason=error.strerror,
             ) from error
 
     def tidy(self) -> None:

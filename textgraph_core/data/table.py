@@ -1,6 +1,6 @@
 """A file's contents as cells of text, before any column has a meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,9 @@ import pandas as pd
 
 from textgraph_core.data import limits
 from textgraph_core.data.original import Original, Plan
+from textgraph_core.data.places import shown_place
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase, joined
 
 # Stands between the labels of a row that has several. No file holds this character.
 LABEL_SEPARATOR = "\x1f"
@@ -23,6 +25,17 @@ class Upload:
 
 
 Source = Upload | Path
+
+
+FINDINGS: dict[str, Callable[[str], str]] = {
+    "format": lambda value: Phrase("Format: {format!s}", format=value),
+    "encoding": lambda value: Phrase("Encoding: {name}", name=value),
+    "delimiter": lambda value: Phrase("Delimiter: {mark!s}", mark=value),
+    "header": lambda value: Phrase("Header: {place!s}", place=shown_place(value)),
+    "sheet": lambda value: Phrase("Sheet: {names}", names=value),
+    "sheets not read": lambda value: Phrase("Sheets not read: {names}", names=value),
+    "files not read": lambda value: Phrase("Files not read: {names}", names=value),
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ class Table:
     parts: dict[str, list[str]] = field(default_factory=dict)  # each stacked part's own columns
 
     def __post_init__(self) -> None:
-        limits.check(len(self.cells), limits.ROWS, "The number of rows", "rows")
+        limits.check_rows(len(self.cells))
 
     @property
     def last_column(self) -> str:
@@ -101,9 +114,10 @@ class Table:
         return Original(grid.set_axis(range(grid.shape[1]), axis=1), plan)
 
     def describe(self) -> str:
-        return " · ".join(
-            f"{name.capitalize()}: {value[:100]}" for name, value in self.found.items()
-        )
+        found = {
+            name: value if len(value) <= 100 else value[:100] for name, value in self.found.items()
+        }
+        return joined((FINDINGS[name](value) for name, value in found.items()), " · ")
 
 
 def stack(parts: dict[str, Table], splits: dict[str, str]) -> Table:
@@ -126,7 +140,11 @@ def stack(parts: dict[str, Table], splits: dict[str, str]) -> Table:
         if part.found.get("header") == "none" and longest_column(cells) != longest_column(
             first.cells
         ):
-            raise TextGraphError(f"{name} has its texts in another column than {first_name} has.")
+            raise TextGraphError(
+                "{name} has its texts in another column than {first_name} has.",
+                name=name,
+                first_name=first_name,
+            )
         frames.append(cells.rename(index=f"{name}, ".__add__))
         within = (
             part.splits if part.splits is not None and splits[name] == "train" else splits[name]

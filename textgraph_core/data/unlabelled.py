@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 import pandas as pd
 
 from textgraph_core.figures import listed
+from textgraph_core.translation import Phrase
 
 SAMPLE_ROWS = 500
 _ENDS = {
@@ -24,14 +26,27 @@ def likely_cause(texts: pd.Series, other_columns: list[str]) -> str | None:
         if 1 < len(words) <= len(sample) / 3 and repeated >= 0.95 * len(sample):
             mark = Counter(match["mark"] for match in found).most_common(1)[0][0]
             mark = mark.strip(" .") or " "
-            return (
-                f"No row has a label, but nearly all texts {end} with one of {len(words)} words "
-                f"({listed(list(words))}). If those are the labels, set the delimiter to "
-                f"{mark!r} (--delimiter)."
+            facts: dict[str, Any] = {
+                "count": len(words),
+                "names": listed(list(words)),
+                "mark": mark,
+            }
+            if end == "start":
+                return Phrase(
+                    "No row has a label, but nearly all texts start with one of {count} words "
+                    "({names}). If those are the labels, set the delimiter to {mark!r} "
+                    "(--delimiter).",
+                    **facts,
+                )
+            return Phrase(
+                "No row has a label, but nearly all texts end with one of {count} words "
+                "({names}). If those are the labels, set the delimiter to {mark!r} (--delimiter).",
+                **facts,
             )
     if other_columns:
-        return (
-            f"No row has a label. If one of the other columns ({listed(other_columns)}) holds it, "
-            "choose that as the label column (--label-column)."
+        return Phrase(
+            "No row has a label. If one of the other columns ({names}) holds it, choose that as "
+            "the label column (--label-column).",
+            names=listed(other_columns),
         )
     return None

@@ -9,7 +9,8 @@ import pandas as pd
 from textgraph_core.data.dataset import COLUMNS, Dataset
 from textgraph_core.data.splits import copy_keys
 from textgraph_core.errors import TextGraphError
-from textgraph_core.figures import counted, listed
+from textgraph_core.figures import listed
+from textgraph_core.translation import Phrase
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,19 @@ def revise(dataset: Dataset, changes: Changes) -> Dataset:
         (text, label, "train", label, label, place_of_added(text))
         for text, label in changes.added.items()
     ]
-    counts = {
-        "{} corrected": (len(labels) - len(confirmed), "label"),
-        "{} added to training": (len(confirmed) + len(added), "text"),
-        "{} dropped": (len(changes.dropped), "row"),
-    }
-    done = [what.format(counted(*count)) for what, count in counts.items() if count[0]]
+    corrected, new, dropped = (
+        len(labels) - len(confirmed),
+        len(confirmed) + len(added),
+        len(changes.dropped),
+    )
+    parts = (
+        Phrase("{count:,} label corrected", "{count:,} labels corrected", count=corrected)
+        * bool(corrected),
+        Phrase("{count:,} text added to training", "{count:,} texts added to training", count=new)
+        * bool(new),
+        Phrase("{count:,} row dropped", "{count:,} rows dropped", count=dropped) * bool(dropped),
+    )
+    done = list(filter(None, parts))
     if not done:
         raise TextGraphError("Nothing was changed.")
     frame = pd.concat([frame, pd.DataFrame(added, columns=COLUMNS)], ignore_index=True)
@@ -75,15 +83,19 @@ def merge_labels(dataset: Dataset, labels: Collection[str], into: str) -> Datase
         raise TextGraphError("Choose the labels to merge, and give the merged label a name.")
     renamed = dict.fromkeys(labels, into)
     frame = dataset.frame.replace({"label": renamed, "original": renamed})
-    return _next_version(dataset, frame, f"Merged into {into}: {', '.join(labels)}.")
+    return _next_version(
+        dataset, frame, Phrase("Merged into {into}: {names}.", into=into, names=", ".join(labels))
+    )
 
 
 def exclude_labels(dataset: Dataset, labels: Collection[str]) -> Dataset:
     out = dataset.frame.label.isin(list(labels))
     if not out.any() or out.all():
         raise TextGraphError("Choose some of the labels to exclude, but not all of them.")
-    dropped = dict.fromkeys(out.index[out], "its label was excluded")
-    return _next_version(dataset, dataset.frame, f"Excluded: {', '.join(labels)}.", dropped)
+    dropped = dict.fromkeys(out.index[out], Phrase("its label was excluded"))
+    return _next_version(
+        dataset, dataset.frame, Phrase("Excluded: {names}.", names=", ".join(labels)), dropped
+    )
 
 
 def _next_version(

@@ -17,6 +17,7 @@ from textgraph_core.features.transformer import Transformer
 from textgraph_core.text.cache import Cache, key_of
 from textgraph_core.text.token_vectors import TokenVectors
 from textgraph_core.text.vocabulary import Documents
+from textgraph_core.translation import Phrase
 
 CACHE = Cache("encoded", most_bytes=4 * 10**9)
 TOKENS_AT_ONCE = 12_000  # between two reports of progress
@@ -42,8 +43,10 @@ class Encoder:
         return Encoder(checkpoint, int(found[key]))
 
     def describe(self) -> str:
-        tuned = ", fine-tuned" * bool(self.tuned)
-        return f"{self.checkpoint.name} at {self.checkpoint.revision[:8]}{tuned}"
+        name, revision = self.checkpoint.name, self.checkpoint.revision[:8]
+        if self.tuned:
+            return Phrase("{name} at {revision}, fine-tuned", name=name, revision=revision)
+        return f"{name} at {revision}"
 
     def read(
         self, documents: Documents, progress: Progress = lambda _: None, device: str = "cpu"

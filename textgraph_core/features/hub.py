@@ -11,6 +11,7 @@ from typing import Any
 
 from textgraph_core.data.downloading import TIMEOUT_SECONDS, Progress, failure_of, stoppable
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 # Never code. Of the weights, the first kind that the model has.
 _TOKENIZER = ("tokenizer.json", "vocab.*", "*.model")
@@ -31,8 +32,9 @@ class Checkpoint:
             return Checkpoint(*name.split("@", 1))
         if not _is_whole(folder):
             raise TextGraphError(
-                f"The folder {name} holds no transformer. It needs config.json, a tokenizer and "
-                "the weights, as `save_pretrained` writes them."
+                "The folder {name} holds no transformer. It needs config.json, a tokenizer and "
+                "the weights, as `save_pretrained` writes them.",
+                name=name,
             )
         return Checkpoint(str(folder.resolve()), _checksum(folder))
 
@@ -58,19 +60,26 @@ class Checkpoint:
         """For a run that was trained with it. Opening a run never starts a download."""
         if found := self.find():
             return found
-        remedy = f"Get it with `textgraph encoder {self.name}@{self.revision}`."
+        remedy = Phrase(
+            "Get it with `textgraph encoder {name}@{revision}`.",
+            name=self.name,
+            revision=self.revision,
+        )
         if self.is_folder:
-            remedy = "Put that folder back as it was, or train again."
+            remedy = Phrase("Put that folder back as it was, or train again.")
         raise TextGraphError(
-            f"This run reads text through the encoder {self.name}, at revision "
-            f"{self.revision[:8]}, which is not on this computer. {remedy}"
+            "This run reads text through the encoder {name}, at revision {revision}, which is not "
+            "on this computer. {remedy!s}",
+            name=self.name,
+            revision=self.revision[:8],
+            remedy=remedy,
         )
 
     def fetched(self, progress: Progress) -> "Checkpoint":
         """The same model on this computer, with a branch's name replaced by its commit."""
         folder = self.find()
         if self.revision == "main" and not folder and (self.is_folder or "\\" in self.name):
-            raise TextGraphError(f"There is no folder {self.name}.")
+            raise TextGraphError("There is no folder {name}.", name=self.name)
         folder = folder or stoppable(self._download, progress)
         return self if self.is_folder else Checkpoint(self.name, folder.name)
 
@@ -103,17 +112,23 @@ class Checkpoint:
                 hf_hub_download(self.name, file, revision=self.revision, tqdm_class=Bar)
                 done += size
         except errors.HFValidationError:
-            raise TextGraphError(f"{self.name} is neither a folder nor a model's name.") from None
+            raise TextGraphError(
+                "{name} is neither a folder nor a model's name.", name=self.name
+            ) from None
         except Exception as error:
             if isinstance(error, OSError) and (error.filename or error.errno == errno.ENOSPC):
                 raise  # the disk's fault
             raise TextGraphError(
-                f"{self.name} could not be fetched: {failure_of(error, constants.ENDPOINT)}. "
-                "Check the name and the network, set HF_ENDPOINT to a mirror, or give a folder."
+                "{name} could not be fetched: {why!s}. Check the name and the network, set "
+                "HF_ENDPOINT to a mirror, or give a folder.",
+                name=self.name,
+                why=failure_of(error, constants.ENDPOINT),
             ) from error
         if found := self.find():
             return found
-        raise TextGraphError(f"{self.name} is not a transformer with a tokenizer and weights.")
+        raise TextGraphError(
+            "{name} is not a transformer with a tokenizer and weights.", name=self.name
+        )
 
 
 def _wanted(sizes: dict[str, int]) -> dict[str, int]:

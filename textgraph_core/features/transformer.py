@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from textgraph_core.arrays import Floats, Ints, offsets_of, places_of_runs, rank_within
 from textgraph_core.errors import TextGraphError
 from textgraph_core.text.segmenting import Span
+from textgraph_core.translation import Phrase
 
 # A longer text is read in passages that overlap. Attention costs the square of their length.
 PASSAGE, OVERLAP = 256, 16
@@ -48,14 +49,16 @@ class Transformer:
                 **safely,
             )
         except Exception as error:
-            why = "it needs code of its own, which is never run"
+            why: str = Phrase("it needs code of its own, which is never run")
             if "trust_remote_code" not in str(error):
                 why = str(error).strip().splitlines()[0].rstrip(".")
-            raise TextGraphError(f"The encoder cannot be loaded: {why}.") from error
+            raise TextGraphError("The encoder cannot be loaded: {why!s}.", why=why) from error
         config = model.config
         self.model: nn.Module = (model.get_encoder() if config.is_encoder_decoder else model).eval()
         if lacking := [key for key in report["missing_keys"] if "pooler" not in key]:
-            raise TextGraphError(f"The encoder's files lack some weights, such as {lacking[0]}.")
+            raise TextGraphError(
+                "The encoder's files lack some weights, such as {lacking}.", lacking=lacking[0]
+            )
         self.model.load_state_dict(tuned, strict=False)
         self.hidden: int = config.hidden_size
         self.depth: int = config.num_hidden_layers

@@ -23,14 +23,14 @@ def file_vectors(path: Path, vocabulary: Vocabulary, splitter: Splitter = USUAL)
     for word, vector in _rows(path, path.name, known.__contains__, splitter):
         rows.setdefault(word, vector)
     if not known & rows.keys():
-        raise TextGraphError(f"{path.name} has a vector for none of the training words.")
+        raise TextGraphError("{name} has a vector for none of the training words.", name=path.name)
     return WordVectors.pack(path.name, list(rows), np.stack(list(rows.values())))
 
 
 def check_vector_file(path: Path, name: str) -> None:
     """Refuse a file whose first lines are not word vectors."""
     if not list(islice(_rows(path, name, lambda _: True), 100)):
-        raise TextGraphError(f"{name} holds no word vectors.")
+        raise TextGraphError("{name} holds no word vectors.", name=name)
 
 
 def _rows(
@@ -53,6 +53,8 @@ def _rows(
                 yield word, np.asarray_chkfinite(values, dtype=np.float32).reshape(max(width, 1))
             except ValueError:
                 raise TextGraphError(
-                    f"Line {number} of {name} is not a word followed by its numbers. "
-                    "Word vectors must be in GloVe or word2vec text format."
+                    "Line {number} of {name} is not a word followed by its numbers. Word vectors "
+                    "must be in GloVe or word2vec text format.",
+                    number=number,
+                    name=name,
                 ) from None

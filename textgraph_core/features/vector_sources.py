@@ -30,7 +30,9 @@ def choose_vectors(
     if source not in BUILT_IN_VECTORS:
         if not Path(source).is_file():
             names = ", ".join(BUILT_IN_VECTORS)
-            raise TextGraphError(f"vectors must be {names} or a file, not {source}.")
+            raise TextGraphError(
+                "vectors must be {names} or a file, not {source}.", names=names, source=source
+            )
         return file_vectors(Path(source), vocabulary, train.splitter)
     if source == "multilingual":
         return multilingual_vectors(train, progress)

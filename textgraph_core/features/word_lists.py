@@ -31,9 +31,13 @@ def entries_of(path: str | Path, name: str = "") -> list[str]:
         return []
     file = Path(path).expanduser()
     if not file.is_file():
-        raise TextGraphError(f"There is no file {path}. A word list has one entry on each line.")
+        raise TextGraphError(
+            "There is no file {path}. A word list has one entry on each line.", path=path
+        )
     text, _ = decode(file.read_bytes(), name or file.name)
     entries = (entry.strip().strip('"').strip() for entry in _BETWEEN_ENTRIES.split(text))
     if found := list(filter(has_words, entries)):
         return found
-    raise TextGraphError(f"{name or file.name} holds no words. Put one entry on each line.")
+    raise TextGraphError(
+        "{name} holds no words. Put one entry on each line.", name=name or file.name
+    )

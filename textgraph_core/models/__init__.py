@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.models.run_names import shown_run_name
 from textgraph_core.recipes import Recipe
 from textgraph_core.recipes.document_graphs import GraphModelSettings
 from textgraph_core.recipes.ensemble import EnsembleSettings
@@ -25,6 +26,8 @@ from textgraph_core.recipes.textlevel import TextLevelSettings
 from textgraph_core.recipes.tfidf import TfidfSettings
 from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.recipes.window_gcn import WindowGCNSettings
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.terms import term
 
 if TYPE_CHECKING:
     from textgraph_core.models.base import AnyModel
@@ -33,15 +36,15 @@ if TYPE_CHECKING:
 class Family(Enum):
     """A model's kind of graph. The value says what `edges` none and shuffled take away."""
 
-    DOCUMENT_GRAPH = (
+    DOCUMENT_GRAPH = Phrase(
         "No edges: no word hears another, but every word still reaches the readout, weighted by "
         "its place in the text. Shuffled: the same shape of graph over the wrong words."
     )
-    LABEL_GRAPH = (
+    LABEL_GRAPH = Phrase(
         "No edges: A = I, so no word hears a label or another word, but a document still sums its "
         "words' scores. Shuffled: each word gets another word's edges."
     )
-    CORPUS_GRAPH = (
+    CORPUS_GRAPH = Phrase(
         "Both controls keep every document–word edge, so this tests the word–word edges alone. "
         "No edges removes those; shuffled joins the wrong words."
     )
@@ -54,11 +57,11 @@ class Entry:
     path: str  # of the class, as module.Class in this package
     settings: type[ModelSettings] = GraphModelSettings
     family: Family = Family.DOCUMENT_GRAPH
-    source: str = "your own model"  # completes "title, ..."
+    source: str = Phrase("your own model")  # completes "title, ..."
     summary: str = ""
     source_kind: str = "paper"  # or "blog"
-    # Under the picture of a text, for a model with no graph of its own for it. Follows the title.
-    reads: str = "reads a bag of words, so it has no window or k."
+    # Under the picture of a text, for a model with no graph of its own for it.
+    reads: str = ""
 
     @property
     def has_paper_recipe(self) -> bool:
@@ -67,12 +70,15 @@ class Entry:
     @property
     def group(self) -> str:
         if self.settings is EnsembleSettings:
-            return "Several models"
-        named = {Family.DOCUMENT_GRAPH: "A graph for each document", Family.NO_GRAPH: "No graph"}
-        return named.get(self.family, "One graph for the corpus")
+            return Phrase("Several models")
+        named = {
+            Family.DOCUMENT_GRAPH: Phrase("A graph for each document"),
+            Family.NO_GRAPH: Phrase("No graph"),
+        }
+        return named.get(self.family, Phrase("One graph for the corpus"))
 
     def recipe_name(self, recipe: Recipe) -> str:
-        return self.source_kind if recipe == "paper" else recipe
+        return term(self.source_kind if recipe == "paper" else recipe)
 
     def model_class(self) -> "type[AnyModel]":
         module, _, name = self.path.partition(".")
@@ -84,114 +90,147 @@ MODELS = {
         "TextLevelGNN",
         "textlevel.TextLevelGNN",
         TextLevelSettings,
-        source="after the 2019 paper",
-        summary="Each word keeps the strongest signal from its neighbours, weighted by word pair.",
+        source=Phrase("after the 2019 paper"),
+        summary=Phrase(
+            "Each word keeps the strongest signal from its neighbours, weighted by word pair."
+        ),
     ),
     "texting": Entry(
         "TextING",
         "texting.TextING",
         TextINGSettings,
-        source="after the 2020 paper",
-        summary="Words update each other through a gated unit; attention picks those that count.",
+        source=Phrase("after the 2020 paper"),
+        summary=Phrase(
+            "Words update each other through a gated unit; attention picks those that count."
+        ),
     ),
     "pdgcn": Entry(
         "PDGCN",
         "pdgcn.PDGCN",
         PDGCNSettings,
         Family.LABEL_GRAPH,
-        source="after the label-word paper",
-        summary="Links words to labels by how often they meet; a prediction sums word scores.",
+        source=Phrase("after the label-word paper"),
+        summary=Phrase(
+            "Links words to labels by how often they meet; a prediction sums word scores."
+        ),
     ),
     "window-gcn": Entry(
         "Window-GCN",
         "window_gcn.WindowGCN",
         WindowGCNSettings,
-        source="after the TextLevelGNN blog",
-        summary="Two plain graph convolutions over the window graph, then a mean over the nodes.",
+        source=Phrase("after the TextLevelGNN blog"),
+        summary=Phrase(
+            "Two plain graph convolutions over the window graph, then a mean over the nodes."
+        ),
         source_kind="blog",
     ),
     "knn-sgc": Entry(
         "kNN-SGC",
         "knn_sgc.KnnSGC",
         KnnSGCSettings,
-        source="after the TextING blog",
-        summary="Each word passes its state to its most similar words, louder if it stands out.",
+        source=Phrase("after the TextING blog"),
+        summary=Phrase(
+            "Each word passes its state to its most similar words, louder if it stands out."
+        ),
         source_kind="blog",
     ),
     "gcn": Entry(
         "GCN",
         "gcn.GCN",
-        source="the lessons' one-layer model",
-        summary="A graph convolutional network: each word sums itself and its neighbours, once.",
+        source=Phrase("the lessons' one-layer model"),
+        summary=Phrase(
+            "A graph convolutional network: each word sums itself and its neighbours, once."
+        ),
     ),
     "textgcn": Entry(
         "TextGCN",
         "textgcn.TextGCN",
         TextGCNSettings,
         Family.CORPUS_GRAPH,
-        source="after the corpus-graph paper",
-        summary="One graph holds every word and document. New text is folded in through its words.",
+        source=Phrase("after the corpus-graph paper"),
+        summary=Phrase(
+            "One graph holds every word and document. New text is folded in through its words."
+        ),
     ),
     "tensorgcn": Entry(
         "TensorGCN",
         "tensorgcn.TensorGCN",
         TensorGCNSettings,
         Family.CORPUS_GRAPH,
-        source="after the three-graph paper",
-        summary="Three TextGCN graphs, whose words are linked by nearness, meaning and syntax.",
-        reads="reads a bag of words. Its three word–word graphs shaped those words in training.",
+        source=Phrase("after the three-graph paper"),
+        summary=Phrase(
+            "Three TextGCN graphs, whose words are linked by nearness, meaning and syntax."
+        ),
+        reads=Phrase(
+            "TensorGCN reads a bag of words. Its three word–word graphs shaped those words in "
+            "training."
+        ),
     ),
     "cnn": Entry(
         "CNN",
         "cnn.CNN",
         CNNSettings,
         Family.NO_GRAPH,
-        source="after Kim's paper",
-        summary="Filters slide over a few words at a time, and each keeps its strongest match.",
-        reads="sees the linked words in one filter, each in its own place.",
+        source=Phrase("after Kim's paper"),
+        summary=Phrase(
+            "Filters slide over a few words at a time, and each keeps its strongest match."
+        ),
+        reads=Phrase("CNN sees the linked words in one filter, each in its own place."),
     ),
     "lstm": Entry(
         "LSTM",
         "lstm.LSTM",
         LSTMSettings,
         Family.NO_GRAPH,
-        source="in one direction or both",
-        summary="Reads the words in turn, and carries a memory from each to the next.",
-        reads="hands its memory along this chain, so a word can reach any other.",
+        source=Phrase("in one direction or both"),
+        summary=Phrase("Reads the words in turn, and carries a memory from each to the next."),
+        reads=Phrase("LSTM hands its memory along this chain, so a word can reach any other."),
     ),
     "fasttext": Entry(
         "fastText",
         "fasttext.FastText",
         FastTextSettings,
         Family.NO_GRAPH,
-        source="after the 2017 paper",
-        summary="Averages the vectors of a text's words and of its pairs of neighbouring words.",
-        reads="reads a bag of words and bigrams. An arrow is a bigram that it knows.",
+        source=Phrase("after the 2017 paper"),
+        summary=Phrase(
+            "Averages the vectors of a text's words and of its pairs of neighbouring words."
+        ),
+        reads=Phrase(
+            "fastText reads a bag of words and bigrams. An arrow is a bigram that it knows."
+        ),
     ),
     "transformer": Entry(
         "Transformer",
         "transformer.Transformer",
         TransformerSettings,
         Family.NO_GRAPH,
-        source="small, and trained from nothing",
-        summary="Every word attends to every other in its passage, with weights that they decide.",
-        reads="links all words. Arrows come from the two that each attends to most.",
+        source=Phrase("small, and trained from nothing"),
+        summary=Phrase(
+            "Every word attends to every other in its passage, with weights that they decide."
+        ),
+        reads=Phrase(
+            "Transformer links all words. Arrows come from the two that each attends to most."
+        ),
     ),
     "tfidf": Entry(
         "TF-IDF",
         "tfidf.TfidfBaseline",
         TfidfSettings,
         Family.NO_GRAPH,
-        source="the baseline without a graph",
-        summary="Weighted word counts and a linear classifier: the score that a graph has to beat.",
+        source=Phrase("the baseline without a graph"),
+        summary=Phrase(
+            "Weighted word counts and a linear classifier: the score that a graph has to beat."
+        ),
     ),
     "ensemble": Entry(
-        "Ensemble",
+        Phrase("Ensemble"),
         "ensemble.Ensemble",
         EnsembleSettings,
         Family.NO_GRAPH,
-        source="a vote of several models",
-        summary="Averages the answers of TextLevelGNN, TextING and PDGCN, or of runs you pick.",
+        source=Phrase("a vote of several models"),
+        summary=Phrase(
+            "Averages the answers of TextLevelGNN, TextING and PDGCN, or of runs you pick."
+        ),
     ),
 }
 MAIN_MODELS = ("textlevel", "texting", "pdgcn")
@@ -203,20 +242,27 @@ BASELINE = "tfidf"
 
 def entry_of(name: str) -> Entry:
     if name not in MODELS:
-        raise TextGraphError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
+        raise TextGraphError(
+            "There is no model {name!r}. Choose from: {names}.", name=name, names=", ".join(MODELS)
+        )
     return MODELS[name]
 
 
 def model_groups(names: Iterable[str] = MODELS) -> dict[str, list[str]]:
     """For pickers, by their headings. The main models lead."""
-    groups: dict[str, list[str]] = {"The main models": []}
+    main = Phrase("The main models")
+    groups: dict[str, list[str]] = {main: []}
     for name in names:
-        groups.setdefault(
-            "The main models" if name in MAIN_MODELS else MODELS[name].group, []
-        ).append(name)
+        groups.setdefault(main if name in MAIN_MODELS else MODELS[name].group, []).append(name)
     return {heading: members for heading, members in groups.items() if members}
 
 
 def with_recipe(name: str, model: str, recipe: Recipe) -> str:
     """Such as "TextING (tuned)". No run is named to a user without its recipe."""
-    return f"{name} ({MODELS[model].recipe_name(recipe) if model in MODELS else recipe})"
+    if model not in MODELS:
+        return f"{name} ({recipe})"
+    return Phrase(
+        "{name} ({recipe})",
+        name=shown_run_name(name, MODELS[model].title, MODELS[model].settings),
+        recipe=MODELS[model].recipe_name(recipe),
+    )

@@ -17,12 +17,15 @@ from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.statistics import word_profiles
 from textgraph_core.text.tokens import USUAL, Splitter
 from textgraph_core.text.vocabulary import Documents, Vocabulary
+from textgraph_core.translation import Phrase
 
 Texts = Sequence[str] | Corpus
 # Turns a lead in cosine to a class centre into a lead in logits.
 CENTRE_SHARPNESS = 20.0
 ENCODED_AT_ONCE = 100_000  # tokens, each of which takes about a kilobyte
-UNCALIBRATED = "This run is uncalibrated: its percentages do not tell how often it is right."
+UNCALIBRATED = Phrase(
+    "This run is uncalibrated: its percentages do not tell how often it is right."
+)
 
 
 class Predictor:

@@ -82,7 +82,9 @@ def first_named(steps: list[Step], name: str) -> Step:
     for one in steps:
         if one.name == name:
             return one
-    raise TextGraphError(f"This view needs the model to name its {name} step, and it does not.")
+    raise TextGraphError(
+        "This view needs the model to name its {name} step, and it does not.", name=name
+    )
 
 
 def state_steps(steps: list[Step]) -> list[Step]:

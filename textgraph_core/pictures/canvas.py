@@ -22,6 +22,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import translated
 
 INK, PAPER, FAINT = "#1f2028", "#ffffff", "#5d616b"
 WIDTH, MARGIN = 480, 8  # 17 cm, a page's line, so that the sizes hold in print
@@ -58,7 +59,7 @@ class Canvas:
 
     def text(self, x: float, y: float, content: str, size: float = USUAL, **look: Any) -> None:
         """One line, whose middle is at height `y`."""
-        content = printable(content)
+        content = printable(translated(content))
         self.written.update(content)
         look = {"color": INK, "va": "center_baseline", "zorder": 4, **look}
         self.add(Text(x, y, content, fontproperties=_font(content, size), **look))
@@ -72,7 +73,7 @@ class Canvas:
         self.add(Line2D(list(xs), list(ys), **{"color": FAINT, "lw": 0.7, **look}))
 
     def paragraph(self, content: str, size: float = SMALL, colour: str = FAINT) -> None:
-        for line in wrapped(content, size, WIDTH - 2 * MARGIN):
+        for line in wrapped(translated(content), size, WIDTH - 2 * MARGIN):
             self.text(MARGIN, self.bottom + 0.7 * size, line, size, color=colour)
             self.bottom += 1.4 * size
 
@@ -80,7 +81,7 @@ class Canvas:
         """Each key is a function that draws its mark around a point, and what that means."""
         x = float(MARGIN)
         for mark, meaning in keys:
-            width = 20 + text_width(meaning, SMALL)
+            width = 20 + text_width(translated(meaning), SMALL)
             if x + width > WIDTH - MARGIN and x > MARGIN:
                 x, self.bottom = MARGIN, self.bottom + 14
             mark(x + 8, self.bottom + 7)
@@ -115,8 +116,9 @@ def drawn(draw: Callable[[Canvas], None], suffix: str) -> bytes:
 def check_fonts(characters: Iterable[str]) -> None:
     if lacking := sorted(c for c in set(characters) if c.isalnum() and not _family_with(c)):
         raise TextGraphError(
-            f"No font on this computer has “{lacking[0]}”. Save the figure as SVG, or install a "
-            "font for that script, such as Noto Sans CJK for Chinese."
+            "No font on this computer has “{character}”. Save the figure as SVG, or install a "
+            "font for that script, such as Noto Sans CJK for Chinese.",
+            character=lacking[0],
         )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from textgraph_core.figures import abridged, counted
+from textgraph_core.figures import abridged, documents_in
 from textgraph_core.pictures.canvas import (
     FAINT,
     INK,
@@ -22,6 +22,8 @@ from textgraph_core.pictures.colours import ACCENT, GREY, RIGHT, WRONG
 from textgraph_core.pictures.figure_views import grid
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.scoring import confusion_matrix, most_confused
+from textgraph_core.translation import Phrase, sentences, translated
+from textgraph_core.translation.terms import capitalised, setting_name, term
 
 
 def confusion_figure(run: RunInfo, suffix: str) -> bytes:
@@ -37,7 +39,7 @@ def _confusions(run: RunInfo, canvas: Canvas) -> None:
     scores = run.scores
     whole = confusion_matrix(scores.confusion)
     matrix = most_confused(whole)
-    canvas.paragraph(f"Confusions of {run.byline}", LARGE, INK)
+    canvas.paragraph(Phrase("Confusions of {run}", run=run.byline), LARGE, INK)
     centre_of, cell = grid(canvas, list(matrix.index), list(matrix.columns), largest=34)
     counts = matrix.to_numpy()
     most_errors = max((counts * ~np.eye(len(counts), dtype=bool)).max(), 1)
@@ -48,15 +50,23 @@ def _confusions(run: RunInfo, canvas: Canvas) -> None:
         canvas.text(x, y, str(count), min(SMALL, 1.5 * cell / len(str(count))), ha="center")
     canvas.bottom += 6
     mark = partial(canvas.box, width=14, height=8, lw=0)
-    tints = {"right": mix(PAPER, RIGHT, 0.3), "wrong": mix(PAPER, WRONG, 0.5)}
+    tints = {Phrase("right"): mix(PAPER, RIGHT, 0.3), Phrase("wrong"): mix(PAPER, WRONG, 0.5)}
     canvas.legend([(partial(mark, fc=tint), meaning) for meaning, tint in tints.items()])
-    documents = counted(scores.documents, f"{run.scored_split} document")
-    part = f" The {len(matrix)} most confused of {len(whole):,} labels." * (
-        len(matrix) < len(whole)
-    )
     canvas.paragraph(
-        f"Rows are the given labels, and columns the predicted ones. "
-        f"Accuracy {scores.accuracy:.1%} on {documents}.{part}"
+        sentences(
+            Phrase(
+                "Rows are the given labels, and columns the predicted ones. Accuracy "
+                "{accuracy:.1%} on {documents}.",
+                accuracy=scores.accuracy,
+                documents=documents_in(run.scored_split, scores.documents),
+            ),
+            Phrase(
+                "The {count} most confused of {total:,} labels.",
+                count=len(matrix),
+                total=len(whole),
+            )
+            * (len(matrix) < len(whole)),
+        )
     )
 
 
@@ -79,7 +89,13 @@ def _curve(runs: pd.DataFrame, split: str, setting: str, title: str, canvas: Can
             canvas.line((left, WIDTH - 10), [y_of(tick)] * 2, color=mix(PAPER, INK, 0.12), lw=0.5)
             canvas.text(left - 4, y_of(tick), f"{tick:g}", SMALL, ha="right", color=FAINT)
     upright = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
-    canvas.text(14, top + height / 2, f"{split.capitalize()} accuracy, %", SMALL, **upright)
+    canvas.text(
+        14,
+        top + height / 2,
+        Phrase("{split} accuracy, %", split=capitalised(term(split))),
+        SMALL,
+        **upright,
+    )
     seed = {"ls": "", "marker": "o", "ms": 3.5, "color": GREY}
     mean = {"marker": "D", "ms": 4.5, "color": ACCENT, "lw": 1.2}
     canvas.line(xs, map(y_of, means), **mean, ls="" if isinstance(values[0], str) else "-")
@@ -88,12 +104,14 @@ def _curve(runs: pd.DataFrame, split: str, setting: str, title: str, canvas: Can
         canvas.line((x, x), map(y_of, ends), color=ACCENT, lw=1.2)
         own = by_value.get_group(value)
         canvas.line(x + 6 + 3 * np.arange(len(own)), map(y_of, own), **seed)
-        canvas.text(x, top + height + 9, abridged(str(value), 16), SMALL, ha="center")
-    canvas.text((left + WIDTH) / 2, top + height + 23, setting, SMALL, ha="center")
+        canvas.text(
+            x, top + height + 9, abridged(translated(term(str(value))), 16), SMALL, ha="center"
+        )
+    canvas.text((left + WIDTH) / 2, top + height + 23, setting_name(setting), SMALL, ha="center")
     canvas.bottom = top + height + 32
     canvas.legend(
         [
-            (lambda x, y: canvas.line([x], [y], **mean), "mean, and deviation over seeds"),
-            (lambda x, y: canvas.line([x], [y], **seed), "one seed"),
+            (lambda x, y: canvas.line([x], [y], **mean), Phrase("mean, and deviation over seeds")),
+            (lambda x, y: canvas.line([x], [y], **seed), Phrase("one seed")),
         ]
     )

@@ -18,6 +18,7 @@ from textgraph_core.pictures.outline import DOCUMENT, WIDEST, Outline, edges_amo
 from textgraph_core.pictures.passage import passage_of
 from textgraph_core.pictures.scene import Edge, Node, Scene, Slider
 from textgraph_core.pictures.tints import Tints
+from textgraph_core.translation import Phrase, clauses, sentences
 
 USUAL_WORDS, MOST_WORDS = 40, 150
 NEIGHBOURS = 12  # brought in with a selected word that is not among the drawn ones
@@ -49,7 +50,7 @@ def document_scene(
     settings = graph_settings(classifier, edits)
     if not (settings or graph.is_bag):
         scene.views = _views(fixed.graph, is_sequence=True)
-    scene.note = _note(classifier, edits) + unknown
+    scene.note = sentences(_note(classifier, edits), unknown)
     scene.caption = edges_caption(settings) if settings else _note(classifier, edits)
     return scene
 
@@ -80,8 +81,9 @@ def graph_scene(
             count, node.known = facts[node.id]
             node.colour, node.strength = tint(words.get(node.id, 0.0))
             node.removed = node.id in edits.removed
-            node.title = f"{node.id}: {count}× in the text" + (
-                "" if node.known else ", not in the vocabulary"
+            node.title = clauses(
+                Phrase("{word}: {count}× in the text", word=node.id, count=count),
+                Phrase("not in the vocabulary") * (not node.known),
             )
     drawn = {node.id for node in nodes}
 
@@ -152,9 +154,16 @@ def _views(graph: WordGraph, is_sequence: bool = False) -> list[str]:
 def verdict(probabilities: Mapping[str, float], predictor: Predictor, given: str | None) -> str:
     """Such as "Predicted: sport, 91%. Labelled: business"."""
     label = max(probabilities, key=probabilities.__getitem__)
-    said = f"Predicted: {shortened(label, 60)}, {percent(probabilities[label])}"
-    said += "" if predictor.calibrated else " (uncalibrated)"
-    return said if given is None else f"{said}. Labelled: {shortened(given, 60)}"
+    said = Phrase(
+        "Predicted: {label}, {share}",
+        label=shortened(label, 60),
+        share=percent(probabilities[label]),
+    )
+    if not predictor.calibrated:
+        said = Phrase("{prediction} (uncalibrated)", prediction=said)
+    if given is None:
+        return said
+    return Phrase("{prediction}. Labelled: {label}", prediction=said, label=shortened(given, 60))
 
 
 def verdicts_by_reach(
@@ -172,24 +181,34 @@ def verdicts_by_reach(
 
 def edges_caption(settings: GraphSettings) -> str:
     if settings.edges != "real":
-        return "A control with no edges." if settings.edges == "none" else "Edges are shuffled."
-    return settings.builder.caption or f"The edges are those of the graph “{settings.graph}”."
+        return (
+            Phrase("A control with no edges.")
+            if settings.edges == "none"
+            else Phrase("Edges are shuffled.")
+        )
+    return settings.builder.caption or Phrase(
+        "The edges are those of the graph “{graph}”.", graph=settings.graph
+    )
 
 
 def _unknown(classifier: Classifier) -> str:
-    known_by = ", so read by its pieces" * bool(classifier.vocabulary.pieces)
-    known_by = ", so read by the encoder alone" if classifier.encoder else known_by
-    return f" Dashed: not in the vocabulary{known_by}."
+    if classifier.encoder:
+        return Phrase("Dashed: not in the vocabulary, so read by the encoder alone.")
+    if classifier.vocabulary.pieces:
+        return Phrase("Dashed: not in the vocabulary, so read by its pieces.")
+    return Phrase("Dashed: not in the vocabulary.")
 
 
 def _note(classifier: Classifier, edits: Edits) -> str:
     settings, entry = graph_settings(classifier, edits), entry_of(classifier.name)
     if not reads(classifier, edits):
-        return f"This run of {entry.title} does not read this graph."
+        return Phrase("This run of {title} does not read this graph.", title=entry.title)
     if settings is None:
-        return f"{entry.title} {entry.reads}"
+        return entry.reads or Phrase(
+            "{title} reads a bag of words, so it has no window or k.", title=entry.title
+        )
     if settings.applies("k"):
         return settings.builder.caption
     if settings.by_position:
-        return "Positions are merged by word here; Arcs shows each."
-    return "Click a word or an edge."
+        return Phrase("Positions are merged by word here; Arcs shows each.")
+    return Phrase("Click a word or an edge.")

@@ -14,6 +14,7 @@ from textgraph_core.pictures.figure_views import (
     node_look,
 )
 from textgraph_core.pictures.scene import Edge, Node, Scene
+from textgraph_core.translation import Phrase, joined, sentences, translated
 
 QUOTED_CHARACTERS = 320
 
@@ -26,19 +27,23 @@ def figure(scene: Scene, suffix: str) -> bytes:
 def _draw(scene: Scene, canvas: Canvas) -> None:
     canvas.paragraph(scene.title, LARGE, INK)
     if scene.passage:
-        text = "".join(piece for piece, _ in scene.passage.pieces)
+        text = "".join(translated(piece) for piece, _ in scene.passage.pieces)
         canvas.paragraph(f"“{shortened(text, QUOTED_CHARACTERS)}”", USUAL - 1, INK)
     canvas.bottom += 6
     shown = VIEWS[scene.view](canvas, scene)
     canvas.bottom += 6
     canvas.legend(_keys(canvas, scene, shown))
-    canvas.paragraph(" · ".join(filter(None, _setting(scene, shown))))
-    canvas.paragraph(f"{scene.caption} {shown.remark}")
+    canvas.paragraph(joined(_setting(scene, shown), " · "))
+    canvas.paragraph(sentences(scene.caption, shown.remark))
 
 
 def _as_shown(scene: Scene) -> Scene:
     """With only what is there at the slider's level, in the colours of the round that is shown."""
-    nodes = [node for node in scene.nodes if node.level <= scene.level]
+    nodes = [
+        replace(node, label=translated(node.label))
+        for node in scene.nodes
+        if node.level <= scene.level
+    ]
     present = {node.id for node in nodes if not node.removed}
     edges = [
         edge
@@ -65,21 +70,25 @@ def _as_shown(scene: Scene) -> Scene:
 
 
 def _setting(scene: Scene, shown: Drawn) -> list[str]:
-    def part(some: int, whole: int, noun: str) -> str:
-        return f"{some:,} of " * (some < whole) + counted(max(some, whole), noun)
+    def part(some: int, whole: int, in_words: Callable[[int], str]) -> str:
+        if some >= whole:
+            return in_words(some)
+        return Phrase("{some:,} of {whole}", some=some, whole=in_words(whole))
 
     by_level = scene.passage.all_arcs if scene.passage and shown.by_position else scene.all_edges
     all_edges = (by_level[: scene.level + 1] or [0])[-1]
     words = [node for node in shown.nodes if node.kind == "word"]
-    count = part(len(words), scene.words[1], "word") if scene.words else ""
+    count = part(len(words), scene.words[1], lambda n: counted(n, "word")) if scene.words else ""
     if scene.passage and shown.by_position:
-        count = part(len(words), scene.passage.arc_span[1], "position")
+        count = part(len(words), scene.passage.arc_span[1], lambda n: counted(n, "position"))
     return [
         scene.source,
         scene.slider.caption if scene.slider else "",
-        f"after {counted(scene.player.shown or 0, 'round')}" if scene.player else "",
+        Phrase("after {rounds}", rounds=counted(scene.player.shown or 0, "round"))
+        if scene.player
+        else "",
         count,
-        part(sum(not edge.cut for edge in shown.edges), all_edges, "edge"),
+        part(sum(not edge.cut for edge in shown.edges), all_edges, lambda n: counted(n, "edge")),
     ]
 
 
@@ -101,17 +110,21 @@ def _keys(
         (box(kind="label", colour=n.colour), n.label) for n in shown.nodes if n.kind == "label"
     ]
     optional = [
-        (box(known=False), "not in the vocabulary", any(not n.known for n in shown.nodes)),
-        (box(removed=True), "removed", any(n.removed for n in shown.nodes)),
-        (line(color=FAINT), "edge", any_edge(lambda edge: not edge.colour and not edge.cut)),
-        (line(ls=CUT), "cut edge", any_edge(lambda edge: edge.cut)),
+        (box(known=False), Phrase("not in the vocabulary"), any(not n.known for n in shown.nodes)),
+        (box(removed=True), Phrase("removed"), any(n.removed for n in shown.nodes)),
+        (
+            line(color=FAINT),
+            Phrase("edge"),
+            any_edge(lambda edge: not edge.colour and not edge.cut),
+        ),
+        (line(ls=CUT), Phrase("cut edge"), any_edge(lambda edge: edge.cut)),
     ]
     for colour, sign, meaning in scene.legend:
         is_used = any(
             (edge.colour, edge.strength * sign > 0) == (colour, True) for edge in shown.edges
         )
         mark = line(color=colour, lw=1.8, ls=DOTTED if sign < 0 else "-")
-        optional.append((mark, f"edge {meaning}", is_used))
+        optional.append((mark, Phrase("edge {meaning}", meaning=meaning), is_used))
     if scene.view != "matrix":
         keys += [(mark, meaning) for mark, meaning, is_used in optional if is_used]
-    return [(mark, shortened(meaning, 44)) for mark, meaning in keys]
+    return [(mark, shortened(translated(meaning), 44)) for mark, meaning in keys]

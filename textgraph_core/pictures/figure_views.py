@@ -23,6 +23,7 @@ from textgraph_core.pictures.canvas import (
     text_width,
 )
 from textgraph_core.pictures.scene import Edge, Node, Scene
+from textgraph_core.translation import Phrase
 
 ROOM = WIDTH - 2 * MARGIN
 LONGEST_LABEL, GAP = 22, 5
@@ -82,7 +83,9 @@ def graph_view(canvas: Canvas, scene: Scene) -> Drawn:
             unnamed += spot is None
     for node, (x, y) in zip(scene.nodes, centres, strict=True):
         _node(canvas, node, x, y, size)
-    remark = f"There is no room for the name on {counted(unnamed, 'edge')}." * bool(unnamed)
+    remark = Phrase(
+        "There is no room for the name on {edges}.", edges=counted(unnamed, "edge")
+    ) * bool(unnamed)
     return Drawn(scene.nodes, scene.edges, remark)
 
 
@@ -114,7 +117,7 @@ def arcs_view(canvas: Canvas, scene: Scene) -> Drawn:
     for node, x in zip(nodes, centres, strict=False):
         _node(canvas, node, x, base + _extent(node, SMALL)[1] / 2, SMALL)
     canvas.bottom = base + 2 * SMALL
-    return Drawn(nodes[:count], edges, "One box for each position.", by_position=True)
+    return Drawn(nodes[:count], edges, Phrase("One box for each position."), by_position=True)
 
 
 def matrix_view(canvas: Canvas, scene: Scene) -> Drawn:
@@ -134,8 +137,9 @@ def matrix_view(canvas: Canvas, scene: Scene) -> Drawn:
         for a, b in [(edge.a, edge.b), (edge.b, edge.a)][: 2 - scene.directed]:
             x, y = centre_of(places[a], places[b])
             canvas.box(x, y, cell - 1, cell - 1, boxstyle="square,pad=0", **look)
-    way = " from its row to its column" * scene.directed
-    return Drawn(nodes, edges, f"A filled cell is an edge{way}.")
+    if scene.directed:
+        return Drawn(nodes, edges, Phrase("A filled cell is an edge from its row to its column."))
+    return Drawn(nodes, edges, Phrase("A filled cell is an edge."))
 
 
 VIEWS = {"graph": graph_view, "arcs": arcs_view, "matrix": matrix_view}

@@ -35,6 +35,8 @@ from textgraph_core.pictures.tints import leaning_player
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.text.tokens import tokenize
+from textgraph_core.translation import Phrase, enumerated
+from textgraph_core.translation.terms import term
 
 RunOrId = Run | str | PathLike[str]
 
@@ -54,7 +56,7 @@ def document_graph(
     `settings` are `graph`, `window` or `k` and, with no run, any other of a graph's.
     """
     if not 1 <= words <= MOST_WORDS:
-        raise TextGraphError(f"A picture has from 1 to {MOST_WORDS} words.")
+        raise TextGraphError("A picture has from 1 to {most_words} words.", most_words=MOST_WORDS)
     if run is None:
         picture = Picture(_untrained_scene(text, GraphSettings.asked_for(settings), words))
     else:
@@ -65,7 +67,7 @@ def document_graph(
     scene = picture.scene
     scene.view = view or scene.views[0]
     if scene.view not in scene.views:
-        raise TextGraphError(f"This graph's views are: {', '.join(scene.views)}.")
+        raise TextGraphError("This graph's views are: {names}.", names=", ".join(scene.views))
     return picture
 
 
@@ -78,7 +80,11 @@ def label_graph(run: RunOrId, labels: Sequence[str] | None = None, steps: int = 
         labels = graph.labels if is_few else [graph.labels[n] for n in usual_labels(graph, colours)]
     labels = list(dict.fromkeys(labels))
     if not (1 <= len(labels) <= MOST_LABELS and set(labels) <= set(graph.labels)):
-        raise TextGraphError(f"Choose up to {MOST_LABELS} labels from: {', '.join(graph.labels)}.")
+        raise TextGraphError(
+            "Choose up to {most_labels} labels from: {names}.",
+            most_labels=MOST_LABELS,
+            names=", ".join(graph.labels),
+        )
     scene = telling_scene(graph, labels, colours, min(max(steps, 1), MOST_K), "trained score", "")
     return Picture(replace(scene, source=run.info.byline))
 
@@ -95,7 +101,7 @@ def explained_graph(
     fixed = outline(lead, text, found.words, words, edits.graph)
     scene = document_scene(lead, text, fixed, edits, found, colours, None)
     scene.title = verdict(found.probabilities, predictor, given)
-    scene.source = ", ".join(entry_of(member.name).title for member in predictor.members)
+    scene.source = enumerated(entry_of(member.name).title for member in predictor.members)
     scene.view = scene.views[0]
     if found.words and has_edges(predictor) and rounds_of(lead, text[:100]):
         drawn = {node.id for node in scene.nodes}
@@ -108,12 +114,14 @@ def edits_asking_for(predictor: Predictor, settings: dict[str, Any]) -> Edits:
     if not settings:
         return NO_EDITS
     if fixed := sorted(settings.keys() - {"graph", "window", "k"}):
-        raise TextGraphError(f"A run keeps the {fixed[0]} setting that it was trained with.")
+        raise TextGraphError(
+            "A run keeps the {fixed} setting that it was trained with.", fixed=fixed[0]
+        )
     wanted, own = GraphSettings.asked_for(settings), graph_settings(predictor.lead)
     kind = None if own and own.graph == wanted.graph else wanted.graph
     edits = Edits(graph=kind, reach=settings.get("window") or settings.get("k"))
     if not reads(predictor.lead, edits):
-        raise TextGraphError(f"This run does not read the {wanted.graph} graph.")
+        raise TextGraphError("This run does not read the {graph} graph.", graph=wanted.graph)
     return edits
 
 
@@ -128,5 +136,10 @@ def _untrained_scene(text: str, settings: GraphSettings, words: int) -> Scene:
     graph = replace(graph, known=[True] * len(graph.words))  # there is no vocabulary
     # With no scores to go by, the first words are drawn, which hang together.
     scene = graph_scene(text, outline_of(graph, tokens, {}, words, slider), graph, slider)
-    title = f"The {'directed ' * settings.directed}{settings.graph.replace('knn', 'kNN')} graph"
+    kind = "kNN" if settings.graph == "knn" else term(settings.graph)
+    title = (
+        Phrase("The directed {kind} graph", kind=kind)
+        if settings.directed
+        else Phrase("The {kind} graph", kind=kind)
+    )
     return replace(scene, title=title, caption=edges_caption(settings))

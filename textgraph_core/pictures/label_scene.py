@@ -10,6 +10,7 @@ from textgraph_core.analysis.label_graph import LabelGraph
 from textgraph_core.arrays import Floats
 from textgraph_core.figures import counted
 from textgraph_core.pictures.scene import Edge, Node, Scene, Slider
+from textgraph_core.translation import Phrase
 
 MOST_K = 12
 MOST_LABELS, USUAL_LABELS = 8, 6
@@ -77,9 +78,11 @@ class Ring:
     def edge(self, node: Node, label: str) -> Edge:
         place, column = self.graph.place(node.id), self.graph.labels.index(label)
         weight, counts = float(self.graph.edge[place, column]), self.graph.counts[place]
-        title = (
-            f"Q {weight:.2f}: {counts[column]:.0f} of the {counts.sum():.0f} training "
-            "documents with this word"
+        title = Phrase(
+            "Q {weight:.2f}: {count:.0f} of the {total:.0f} training documents with this word",
+            weight=weight,
+            count=counts[column],
+            total=counts.sum(),
         )
         colour = self.colours[label]
         return Edge(node.id, LABEL + label, node.level, colour, round(weight**2, 2), title=title)
@@ -105,16 +108,22 @@ class Ring:
                 self.edge(node, label) for label in own if label not in absent[FURTHER_LABELS:]
             ]
             if left := len(absent[FURTHER_LABELS:]):
-                note = f"This word's {counted(left, 'weakest edge')} of {len(own)} are not drawn."
+                note = Phrase(
+                    "This word's {edges} of {count} are not drawn.",
+                    edges=counted(left, "weakest edge"),
+                    count=len(own),
+                )
         return Scene(
             key=str(hash((*self.labels, *levels))),
             nodes=[*self.label_nodes(), *nodes.values(), *further],
             edges=edges,
             slider=slider,
             note=note,
-            title="Labels and their words",
-            caption="A word stands nearer to its likelier labels. An edge has its label's colour, "
-            "and is thicker for a greater weight Q.",
+            title=Phrase("Labels and their words"),
+            caption=Phrase(
+                "A word stands nearer to its likelier labels. An edge has its label's colour, "
+                "and is thicker for a greater weight Q."
+            ),
         )
 
 
@@ -135,13 +144,19 @@ def telling_scene(
             )
             if found := next(fresh, None):
                 levels[found] = level
-    note = "A word stands between its labels, nearer to the likelier. Click a word, label or edge."
+    note = Phrase(
+        "A word stands between its labels, nearer to the likelier. Click a word, label or edge."
+    )
     ring = Ring.of(graph, labels, shared, colours)
     drawn = (sum(level <= top for level in levels.values()) for top in range(1, MOST_K + 1))
     slider = Slider("top", 1, MOST_K, k, MOST_K, [counted(count, "word") for count in drawn])
     scene = ring.scene(levels, slider, note, word)
     if len(labels) < len(graph.labels):
-        scene.title = f"{len(labels)} of {len(graph.labels):,} labels, and their words"
+        scene.title = Phrase(
+            "{count} of {total:,} labels, and their words",
+            count=len(labels),
+            total=len(graph.labels),
+        )
     return scene
 
 
@@ -161,12 +176,15 @@ def document_label_scene(
     lead = shares[labels].sub(shares.mean(axis=1), axis=0)
     top = [str(one) for one in lead.max(axis=1).nlargest(3 * MOST_K).index]
     most = max(len(top), 1)
-    note = (
-        f"The strongest of its {len(shares):,} known words, between the likeliest {len(labels)} of "
-        f"{len(logits):,} labels."
+    note = Phrase(
+        "The strongest of its {words:,} known words, between the likeliest {count} of {total:,} "
+        "labels.",
+        words=len(shares),
+        count=len(labels),
+        total=len(logits),
     )
     levels = {one: rank for rank, one in enumerate(top, 1)}
-    slider = Slider("words", 1, most, min(k, most), most)
+    slider = Slider(Phrase("words"), 1, most, min(k, most), most)
     return Ring.of(graph, labels, top, colours).scene(levels, slider, note, word)
 
 
@@ -186,7 +204,7 @@ def word_edges(graph: LabelGraph, scene: Scene) -> list[Edge]:
             nodes[other].id,
             node.id,
             max(node.level, nodes[other].level),
-            title=f"cosine {cosines[place, other]:.2f}",
+            title=Phrase("cosine {cosine:.2f}", cosine=cosines[place, other]),
         )
         for place, node in enumerate(nodes)
         for other in np.argsort(-cosines[place, :place], kind="stable")[:LINKS_PER_WORD]

@@ -3,10 +3,28 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from textgraph_core.figures import counted, percent, shortened
+from markupsafe import Markup, escape
+
+from textgraph_core.figures import counted, documents_in, shortened
+from textgraph_core.translation import (
+    current_language,
+    enumerated,
+    joined,
+    lookup,
+    sentences,
+    translated,
+)
+from textgraph_core.translation.terms import capitalised, term
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+
+def say(template: str, /, context: str = "", **values: Any) -> Markup:
+    """As `tr`, for a sentence whose values may be HTML of ours. All else in it is escaped."""
+    return escape(lookup(template, context=context)).format_map(
+        {k: translated(v) for k, v in values.items()}
+    )
 
 
 def rendered(template: str, **values: Any) -> str:
@@ -20,14 +38,26 @@ def _environment() -> "Environment":
     made = Environment(
         loader=PackageLoader("textgraph_core.pictures"),
         autoescape=True,
+        finalize=translated,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters |= {
+    made.globals |= {
+        "say": say,
         "counted": counted,
-        "percent": percent,
+        "documents_in": documents_in,
+        "joined": joined,
+        "sentences": sentences,
+        "enumerated": enumerated,
+        "term": term,
+        "capitalised": capitalised,
+        "language": current_language,
+    }
+    made.filters |= {
         "shortened": shortened,
+        "isolated": Markup("<bdi>{}</bdi>").format,
+        "bold": Markup("<b>{}</b>").format,
         "share": "{:.1%}".format,
         "number": "{:,}".format,
     }

@@ -16,6 +16,8 @@ from textgraph_core.pictures.colours import GREY
 from textgraph_core.pictures.layout import arch, arrange
 from textgraph_core.pictures.scene import Edge, Node, Slider
 from textgraph_core.text.tokens import Token
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.terms import setting_name
 
 WIDEST = 10  # the slider's end, unless the model was trained with more
 ARCHED_WORDS = 20  # so few stand in reading order
@@ -52,7 +54,7 @@ def outline(
 
 
 def slider_for(reach: Reach, usual: int, widest: int = WIDEST) -> Slider:
-    return Slider(reach.setting, reach.lowest, max(widest, usual), usual, usual)
+    return Slider(setting_name(reach.setting), reach.lowest, max(widest, usual), usual, usual)
 
 
 def outline_of(
@@ -80,7 +82,10 @@ def outline_of(
         for edge in edges_among(graph, drawn)
     ]
     if graph.is_bag:
-        nodes = {DOCUMENT: Node(DOCUMENT, "document", kind="document", colour=GREY), **nodes}
+        nodes = {
+            DOCUMENT: Node(DOCUMENT, Phrase("document"), kind="document", colour=GREY),
+            **nodes,
+        }
         links = [
             (DOCUMENT, word, 1 + place / len(drawn)) for place, word in enumerate(ranked[:shown])
         ]
@@ -104,6 +109,6 @@ def edges_among(graph: WordGraph, words: set[str]) -> list[Edge]:
     ):
         a, b = graph.words[source], graph.words[target]
         a, b = (a, b) if graph.directed else pair_of(a, b)
-        title = name if weight == 1 else f"weight {weight:.2f}"
+        title = name if weight == 1 else Phrase("weight {weight:.2f}", weight=weight)
         drawn.append(Edge(a, b, level, title=title, relation=name))
     return drawn

@@ -9,6 +9,7 @@ from textgraph_core.builders.graph import relation_names
 from textgraph_core.models.base import Edits
 from textgraph_core.pictures.scene import Passage
 from textgraph_core.text.tokens import Token
+from textgraph_core.translation import Phrase
 
 TEXT_TOKENS, ARC_TOKENS = 1200, 120
 
@@ -17,13 +18,18 @@ def text_pieces(
     text: str, tokens: Sequence[Token], first: int, count: int
 ) -> list[tuple[str, str | None]]:
     """`count` tokens from number `first`, and what stands between them."""
-    pieces: list[tuple[str, str | None]] = [(f"{first:,} words before … ", None)] if first else []
+    pieces: list[tuple[str, str | None]] = (
+        [(Phrase("{first:,} words before … ", first=first), None)] if first else []
+    )
     at = tokens[first].start if first else 0
     for token in tokens[first : first + count]:
         pieces += [(text[at : token.start], None), (text[token.start : token.end], token.word)]
         at = token.end
     left = len(tokens) - first - count
-    return [*pieces, (f" … and {left:,} more words" if left > 0 else text[at:], None)]
+    return [
+        *pieces,
+        (Phrase(" … and {left:,} more words", left=left) if left > 0 else text[at:], None),
+    ]
 
 
 def passage_of(

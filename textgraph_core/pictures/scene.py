@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, is_dataclass
 from typing import Any
 
 from textgraph_core.builders.settings import MAX_REACH
+from textgraph_core.translation import Phrase, current_language, joined, translated
+from textgraph_core.translation.catalogues import ENGLISH, for_the_browser
 
 Key = tuple[str, int, str]  # of a legend: (colour, 1 for a fill or -1 for an outline, meaning)
 
@@ -47,9 +49,9 @@ class Slider:
 
     @property
     def caption(self) -> str:
-        return (
-            self.captions[self.value - self.low] if self.captions else f"{self.name} {self.value}"
-        )
+        if self.captions:
+            return self.captions[self.value - self.low]
+        return joined([self.name, str(self.value)], " ")
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Player:
     # For 0 to `rounds` rounds, word: (colour, strength, caption). Empty until it is asked for.
     leanings: list[dict[str, tuple[str, float, str]]] = field(default_factory=list)
     legend: list[Key] = field(default_factory=list)
-    resting: str = "Why"  # what the nodes' own colours show, if anything
+    resting: str = Phrase("Why")  # what the nodes' own colours show, if anything
 
 
 @dataclass
@@ -106,6 +108,16 @@ class Scene:
         return self.slider.value if self.slider else MAX_REACH
 
     def as_data(self) -> dict[str, Any]:
-        """For JSON. `asdict` would copy every part, which takes longer than a rerun may."""
+        """For JSON, in the reader's language. `asdict` would take longer than a rerun may."""
         parts = {k: vars(part) if is_dataclass(part) else part for k, part in vars(self).items()}
-        return parts | {"nodes": list(map(vars, self.nodes)), "edges": list(map(vars, self.edges))}
+        parts |= {"nodes": list(map(vars, self.nodes)), "edges": list(map(vars, self.edges))}
+        code = current_language()
+        return (parts if code == ENGLISH else _translated(parts)) | {
+            "messages": for_the_browser(code)
+        }
+
+
+def _translated(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {key: _translated(value) for key, value in part.items()}
+    return list(map(_translated, part)) if isinstance(part, list | tuple) else translated(part)

@@ -1,6 +1,6 @@
 """Scores as colours. A tint is a colour and a strength up to 1; a negative one is an outline."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from textgraph_core.analysis.attribution import Explanation
@@ -8,6 +8,7 @@ from textgraph_core.analysis.leanings import Leanings
 from textgraph_core.figures import shortened
 from textgraph_core.pictures.colours import GREY, outlined
 from textgraph_core.pictures.scene import Key, Player
+from textgraph_core.translation import Phrase
 
 CAPTIONED_FROM = 0.04  # of the strongest leaning
 
@@ -26,7 +27,9 @@ class Tints:
     ) -> "Tints":
         if found is None:
             return Tints((GREY, 1, ""), (GREY, 1, ""), 1)
-        towards, away = _keys(colours, [found.label, found.against], "for").values()
+        towards, away = _keys(
+            colours, [found.label, found.against], lambda name: Phrase("for {label}", label=name)
+        ).values()
         return Tints(towards, away, max(map(abs, scores), default=0) or 1)
 
     def __call__(self, score: float) -> tuple[str, float]:
@@ -38,7 +41,7 @@ def leaning_player(
     found: Leanings, colours: Mapping[str, str], words: Collection[str], shown: int | None
 ) -> Player:
     """Those of `words`, on one scale for all rounds."""
-    keys = _keys(colours, found.labels, "leans to")
+    keys = _keys(colours, found.labels, lambda name: Phrase("leans to {label}", label=name))
     strongest = float(found.pushes.max(initial=0)) or 1
 
     def tint(label: str, push: float) -> tuple[str, float, str]:
@@ -59,6 +62,8 @@ def leaning_player(
     return Player(len(rounds) - 1, shown, leanings, legend)
 
 
-def _keys(colours: Mapping[str, str], labels: Sequence[str], verb: str) -> dict[str, Key]:
+def _keys(
+    colours: Mapping[str, str], labels: Sequence[str], meaning: Callable[[str], str]
+) -> dict[str, Key]:
     hollow = outlined(colours, labels)
-    return {name: (colours[name], -1 if name in hollow else 1, f"{verb} {name}") for name in labels}
+    return {name: (colours[name], -1 if name in hollow else 1, meaning(name)) for name in labels}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from textgraph_core.figures import listed
 from textgraph_core.recipes.training import ModelSettings
+from textgraph_core.translation import Phrase
 
 USUAL_PASSES = 1000  # of the solver over the texts, at most
 WORDS_BESIDE_GRAMS = 0.6  # the length of a document's words, where its character n-grams have 1
@@ -17,8 +18,13 @@ class SVMChoice(NamedTuple):
     strength: float  # C
 
     def __str__(self) -> str:
-        features = ["words", *["bigrams"] * self.bigrams, *["character n-grams"] * self.characters]
-        return f"{listed(features)}, C = {self.strength:g}"
+        # These are stored in English, and translated when a run is shown.
+        features = [
+            Phrase("words"),
+            Phrase("bigrams") * self.bigrams,
+            Phrase("character n-grams") * self.characters,
+        ]
+        return f"{listed(list(filter(None, features)))}, C = {self.strength:g}"
 
 
 SVM_CHOICES = [

@@ -5,6 +5,7 @@ from math import sqrt
 from typing import ClassVar
 
 from textgraph_core.settings import Group, Settings, being, option
+from textgraph_core.translation import Phrase
 
 CHOOSE = -1.0  # for a setting where 0 has a meaning of its own: decide from the data
 # What every source's recipe has where the tuned ones differ.
@@ -182,5 +183,5 @@ class GradientSettings(ModelSettings):
 
 
 def start_scale_option(default: float) -> float:
-    meaning = "The deviation of the first layer's random start; 0 takes Glorot's rule."
+    meaning = Phrase("The deviation of the first layer's random start; 0 takes Glorot's rule.")
     return option(default, Group.MODEL, meaning, bounds=(0, 10))

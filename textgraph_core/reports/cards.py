@@ -15,6 +15,7 @@ from textgraph_core.pictures.picture import FIGURES
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import suffix_of
+from textgraph_core.translation import Phrase
 
 DECIDING = 5
 
@@ -24,7 +25,9 @@ def run_card(run: RunInfo) -> str:
     return rendered(
         "run.html",
         run=run,
-        score=score_line(run) if is_scored else "No documents were held out, so there is no score.",
+        score=score_line(run)
+        if is_scored
+        else Phrase("No documents were held out, so there is no score."),
         confusions=is_scored and inline(confusion_figure(run, ".svg")),
     )
 

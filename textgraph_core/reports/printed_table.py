@@ -11,6 +11,7 @@ import pandas as pd
 from textgraph_core.data.spreadsheets import csv_bytes
 from textgraph_core.pictures.markup import rendered
 from textgraph_core.storage import suffix_of
+from textgraph_core.translation import translated
 
 SUFFIXES = (".csv", ".md", ".tex")
 _LATEX = {
@@ -38,12 +39,16 @@ class PrintedTable:
 
     def file(self, suffix: str) -> bytes:
         if suffix == ".csv":
-            return csv_bytes(pd.DataFrame(self.rows, columns=list(self.header)))
+            return csv_bytes(self.frame())
         return (self.latex() if suffix == ".tex" else self.markdown()).encode()
 
     def save(self, path: str | PathLike[str]) -> None:
         """As .csv, .md or .tex."""
         Path(path).write_bytes(self.file(suffix_of(path, SUFFIXES)))
+
+    def frame(self) -> pd.DataFrame:
+        rows = [list(map(translated, row)) for row in self.rows]
+        return pd.DataFrame(rows, columns=list(map(translated, self.header)))
 
     def markdown(self) -> str:
         header, *rows = self._cells(_for_markdown, "**{}**")
@@ -68,11 +73,10 @@ class PrintedTable:
         return "\n".join([*lines, ""])
 
     def __repr__(self) -> str:
-        frame = pd.DataFrame(self.rows, columns=list(self.header))
+        frame = self.frame()
+        frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0].tolist())
         with pd.option_context("display.unicode.east_asian_width", True):
-            return (
-                f"{frame.set_index(self.header[0]).rename_axis(None).to_string()}\n{self.caption}"
-            )
+            return f"{frame.to_string()}\n{translated(self.caption)}"
 
     def _repr_html_(self) -> str:
         return rendered("table.html", table=self)
@@ -88,8 +92,8 @@ class PrintedTable:
 
 
 def _for_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", " ".join(translated(text).split()))
 
 
 def _for_latex(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(_LATEX))
+    return " ".join(translated(text).split()).translate(str.maketrans(_LATEX))

@@ -26,6 +26,7 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import suffix_of
 from textgraph_core.trainers.sweeps import GRAPH_TEST, sweeps
 from textgraph_core.trainers.training import settings_of, train
+from textgraph_core.translation import Phrase
 
 ERRORS, CONFUSIONS, LABELS, DRAWN_WORDS = 4, 5, 12, 24
 
@@ -91,8 +92,8 @@ def _split(dataset: Dataset) -> list[tuple[str, list[int]]]:
     shown = len(counts) if len(counts) <= LABELS + 1 else LABELS
     rows = [(str(label), row.tolist()) for label, row in counts[:shown].iterrows()]
     if rest := len(counts) - shown:
-        rows.append((f"{rest:,} other labels", counts[shown:].sum().tolist()))
-    return [*rows, ("All", counts.sum().tolist())]
+        rows.append((Phrase("{rest:,} other labels", rest=rest), counts[shown:].sum().tolist()))
+    return [*rows, (Phrase("All"), counts.sum().tolist())]
 
 
 def _baseline(workspace: Workspace, run: Run, dataset: Dataset) -> Run:
@@ -137,7 +138,9 @@ def _errors(run: Run, dataset: Dataset, mistakes: Counter[tuple[str, str]]) -> l
                 "text": error.text,
                 "found": found,
                 "deciding": deciding(found),
-                "signs": {name: SIGNS[name] for name in signs.columns[signs.loc[[row]].any()]},
+                "signs": {
+                    name: SIGNS[name] for name in SIGNS if name in signs and signs.at[row, name]
+                },
                 "figure": inline(picture.file(".svg")),
             }
         )

@@ -26,6 +26,8 @@ from textgraph_core.trainers.sweeps import (
     usual_values,
 )
 from textgraph_core.trainers.training import settings_of, title_of
+from textgraph_core.translation import Phrase, sentences
+from textgraph_core.translation.terms import capitalised, on_dataset, setting_name, term
 
 SUFFIXES = (*printed_table.SUFFIXES, *FIGURES)
 
@@ -50,7 +52,7 @@ class SweepOutcome(SweepResults):
         runs = self.runs.sort_values(
             "value", key=lambda c: c.map(sweep.values.index), kind="stable"
         )
-        title = f"{sweep.model_name} on {self.dataset_name}"
+        title = on_dataset(sweep.model_name, self.dataset_name)
         return sweep_figure(runs, shown_split(sweep, self), sweep.setting, title, suffix)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -82,7 +84,7 @@ def sweep(
     workspace.add_dataset(dataset)
     planned = plan_sweep(workspace, dataset.info.id, request, option.name, values, seeds)
     for one, why in train_here(workspace, planned.planned):
-        raise TextGraphError(f"{title_of(one.request)} failed. {why}")
+        raise TextGraphError("{title} failed. {why}", title=title_of(one.request), why=why)
     if not (outcome := outcome_of(planned, workspace, dataset)):
         raise TextGraphError("Some of the sweep's runs were deleted in the app.")
     return outcome
@@ -95,7 +97,7 @@ def outcome_of(sweep: Sweep, workspace: Workspace, dataset: Dataset) -> SweepOut
         return None
     if sweep.is_graph_test:
         tested = graph_test(sweep.runs, workspace, dataset, sweep.model_name)
-        conclusion = f"{tested.headline} {tested.evidence} {controls_of(sweep.request)}"
+        conclusion: str = sentences(tested.headline, tested.evidence, controls_of(sweep.request))
     else:
         conclusion = best_value(sweep.runs, workspace, dataset, sweep.model_name, sweep.setting)
     return SweepOutcome(
@@ -111,7 +113,9 @@ def controls_of(request: Request) -> str:
     """What a graph test's controls take away."""
     controls = entry_of(request.model).family.value
     if settings_of(request).encoder_name:
-        return f"{controls} The encoder has read the whole text, so words still have context."
+        return sentences(
+            controls, Phrase("The encoder has read the whole text, so words still have context.")
+        )
     return controls
 
 
@@ -124,7 +128,15 @@ def sweep_table(sweep: Sweep, results: SweepResults, conclusion: str = "") -> Pr
     split, runs = shown_split(sweep, results), results.runs
     scores = {value: (100 * runs[split][runs.value == value]).tolist() for value in sweep.values}
     return PrintedTable(
-        [sweep.setting, f"{split.capitalize()} accuracy, %", "Seeds"],
-        [[str(value), mean_and_deviation(own), str(len(own))] for value, own in scores.items()],
-        conclusion or f"{sweep.model_name}: mean ± standard deviation over seeds.",
+        [
+            setting_name(sweep.setting),
+            Phrase("{split} accuracy, %", split=capitalised(term(split))),
+            Phrase("Seeds"),
+        ],
+        [
+            [term(str(value)), mean_and_deviation(own), str(len(own))]
+            for value, own in scores.items()
+        ],
+        conclusion
+        or Phrase("{model}: mean ± standard deviation over seeds.", model=sweep.model_name),
     )

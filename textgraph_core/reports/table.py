@@ -19,13 +19,15 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.planned import train_here
 from textgraph_core.trainers.table_rows import row_title
 from textgraph_core.trainers.tables import Table, plan_table
+from textgraph_core.translation import Phrase, joined, sentences, tr
+from textgraph_core.translation.terms import on_dataset, titled
 
 Data = Dataset | str | PathLike[str]
 SCORES: dict[str, tuple[str, Callable[[RunInfo], float | None]]] = {
-    "accuracy": ("Test accuracy", lambda run: run.scores.accuracy),
-    "macro-f1": ("Test macro-F1", lambda run: run.scores.macro_f1),
+    "accuracy": (Phrase("Test accuracy"), lambda run: run.scores.accuracy),
+    "macro-f1": (Phrase("Test macro-F1"), lambda run: run.scores.macro_f1),
     "validation": (
-        "Validation accuracy",
+        Phrase("Validation accuracy"),
         lambda run: run.validation.accuracy if run.validation else None,
     ),
 }
@@ -55,14 +57,21 @@ def table(
     """
     workspace = workspace or Workspace()
     if score not in SCORES or jobs < 1:
-        raise TextGraphError(f"score is one of {', '.join(SCORES)}, and jobs is 1 or more.")
+        raise TextGraphError(
+            "score is one of {names}, and jobs is 1 or more.", names=", ".join(SCORES)
+        )
     if isinstance(datasets, Dataset | str | PathLike) or isinstance(rows, str):
         raise TextGraphError("Give a list of datasets, and a list of models.")
     requests = [Request(model=row) if isinstance(row, str) else row for row in rows]
     planned = plan_table(workspace, [opened(data, workspace) for data in datasets], requests, seeds)
     names = {dataset.id: dataset.name for dataset in planned.datasets}
     failures = [
-        f"{row_title(one.request)} failed on {names[one.dataset]}. {why}"
+        Phrase(
+            "{title} failed on {name}. {why}",
+            title=row_title(one.request),
+            name=names[one.dataset],
+            why=why,
+        )
         for one, why in train_here(workspace, planned.missing(workspace), jobs)
     ]
     return score_table(planned, workspace, score, failures)
@@ -85,10 +94,14 @@ def score_table(
             scored = [(run, value) for run in runs if (value := score_of(run)) is not None]
             values = [100 * value for _, value in scored]
             lines += [(title, name, run.seed, value, run.seconds, run.id) for run, value in scored]
-            notes += [f"{title}: {note}" for run in runs for note in run.notes]
-            notes += [f"{title} on {name}: {note}" for run in runs for note in run.caveats()]
-            lacking = f" ({len(values)} of {planned.seeds})" * (0 < len(values) < planned.seeds)
-            rows[-1].append(mean_and_deviation(values) + lacking)
+            notes += [titled(title, note) for run in runs for note in run.notes]
+            notes += [
+                titled(on_dataset(title, name), note) for run in runs for note in run.caveats()
+            ]
+            lacking = Phrase("({count} of {seeds})", count=len(values), seeds=planned.seeds) * (
+                0 < len(values) < planned.seeds
+            )
+            rows[-1].append(joined([mean_and_deviation(values), lacking], " "))
             means[down, 1 + across] = round(fmean(values), 1) if values else None
             finished += len(runs)
     best = {
@@ -98,15 +111,23 @@ def score_table(
         and len(rows) > 1
         and all(mean >= (means[other, across] or 0) for other in range(len(rows)))
     }
-    over = (
-        f"mean ± standard deviation over {planned.seeds} seeds" if planned.seeds > 1 else "one seed"
+    caption = (
+        Phrase(
+            "{measure} in %, mean ± standard deviation over {seeds} seeds.",
+            measure=measure,
+            seeds=planned.seeds,
+        )
+        if planned.seeds > 1
+        else Phrase("{measure} in %, one seed.", measure=measure)
     )
     is_complete = finished == planned.seeds * len(rows) * len(names)
-    unfinished = "" if is_complete else " Some runs are missing: brackets count a cell's seeds."
+    unfinished = (
+        "" if is_complete else Phrase("Some runs are missing: brackets count a cell's seeds.")
+    )
     return ScoreTable(
-        ["Model", *names],
+        [Phrase("Model"), *names],
         rows,
-        f"{measure} in %, {over}.{unfinished}",
+        sentences(caption, unfinished),
         best,
         id=planned.id,
         runs=pd.DataFrame(lines, columns=["row", "dataset", "seed", "score", "seconds", "run"]),
@@ -124,12 +145,14 @@ def mean_and_deviation(values: Sequence[float]) -> str:
 def sizes_table(datasets: Sequence[Dataset]) -> PrintedTable:
     sizes = [graph_sizes(dataset).cells for dataset in datasets]
     return PrintedTable(
-        ["Graph", *_column_names([dataset.reference for dataset in datasets])],
+        [Phrase("Graph"), *_column_names([dataset.reference for dataset in datasets])],
         [[name, *(f"{of_one[name]:,}" for of_one in sizes)] for name in sizes[0].index],
-        "Cells of each graph's full matrix. LCGCN's graph has the size of PDGCN's A.",
+        Phrase("Cells of each graph's full matrix. LCGCN's graph has the size of PDGCN's A."),
     )
 
 
 def _column_names(datasets: Sequence[DatasetReference]) -> list[str]:
-    counts = Counter(["Model", *(dataset.name for dataset in datasets)])
-    return [one.name + f" ({one.id[-4:]})" * (counts[one.name] > 1) for one in datasets]
+    counts = Counter(["Model", tr("Model"), *(dataset.name for dataset in datasets)])
+    return [
+        joined([one.name, f"({one.id[-4:]})" * (counts[one.name] > 1)], " ") for one in datasets
+    ]

@@ -37,7 +37,7 @@ def import_run(workspace: Workspace, content: bytes, name: str) -> Run:
     """Check an exported run by loading it, then store it under a new id."""
     files = zip_files(content, name)
     if PurePosixPath("run/run.json") not in files:
-        raise TextGraphError(f"{name} is not a run exported from TextGraph Lab.")
+        raise TextGraphError("{name} is not a run exported from TextGraph Lab.", name=name)
     with scratch_in(workspace.root) as scratch:
         for inner, data in files.items():
             if _ALLOWED.fullmatch(str(inner)):

@@ -15,6 +15,9 @@ from textgraph_core.models import with_recipe
 from textgraph_core.recipes import Recipe
 from textgraph_core.runs import migrations
 from textgraph_core.text.tokens import Splitter
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.stored import Note
+from textgraph_core.translation.terms import on_dataset
 
 FORMAT = 4
 Value = bool | int | float | str
@@ -60,7 +63,7 @@ class Epoch(ValidationScore):
 class Candidate(ValidationScore):
     """One of the fits that validation chose between, for a model that has no epochs."""
 
-    name: str
+    name: Note
     kept: bool = False
 
 
@@ -112,10 +115,10 @@ class RunInfo(BaseModel):
     stopped: bool = False  # by the user, before training had ended
     epochs: int = 0
     seconds: float = 0.0
-    device: str = ""
-    vectors: str = ""
-    encoder: str = ""
-    notes: list[str] = []
+    device: Note = ""
+    vectors: Note = ""
+    encoder: Note = ""
+    notes: list[Note] = []
     checksums: dict[str, int] = {}  # the CRC-32 of every other file in the folder
     size: int = 0  # their bytes
 
@@ -146,21 +149,27 @@ class RunInfo(BaseModel):
 
     @property
     def byline(self) -> str:
-        return f"{self.title} on {self.dataset.name}"
+        return on_dataset(self.title, self.dataset.name)
 
     def caveats(self) -> list[str]:
         """What a reader must know to take the score rightly."""
         scores = self.test or self.validation
         if scores is None:
             return []
-        (given, predicted), found = scores.totals(), []
+        given, predicted = scores.totals()
+        found: list[str] = []
         if len(predicted) == 1 and given.keys() != predicted.keys():
-            found.append(f"It gives every document the label {next(iter(predicted))!r}.")
+            found.append(
+                Phrase("It gives every document the label {label!r}.", label=next(iter(predicted)))
+            )
         if untrained := sorted(given.keys() - self.labels):
             documents = counted(sum(given[label] for label in untrained), "document")
             found.append(
-                f"It was never trained on {listed(list(map(repr, untrained)))}, so it cannot be "
-                f"right on {documents}."
+                Phrase(
+                    "It was never trained on {names}, so it cannot be right on {documents}.",
+                    names=listed(list(map(repr, untrained))),
+                    documents=documents,
+                )
             )
         return found
 

@@ -15,6 +15,7 @@ from textgraph_core.paths import SHARED_VECTORS, SHIPPED
 from textgraph_core.runs.records import FORMAT, RunInfo
 from textgraph_core.runs.weights import load_classifier, save_classifier
 from textgraph_core.storage import read_record, replacing, visible_folders, write_record
+from textgraph_core.translation import Phrase
 
 EXAMPLES = "examples.parquet"
 
@@ -39,7 +40,9 @@ class Run:
 
     def save(self, folder: Path) -> None:
         if folder.exists():
-            raise TextGraphError(f"{folder} already exists. A run is saved into a new folder.")
+            raise TextGraphError(
+                "{folder} already exists. A run is saved into a new folder.", folder=folder
+            )
         with replacing(folder) as scratch:
             for number, member in enumerate(self.predictor.members):
                 save_classifier(member, scratch / f"member-{number:02}")
@@ -64,7 +67,9 @@ class Run:
         present = files_of(folder, info)
         for name, checksum in info.checksums.items():
             if name not in present or zlib.crc32(present[name].read_bytes()) != checksum:
-                raise DamagedError("run", folder.name, f"{name} is missing or has changed")
+                raise DamagedError(
+                    "run", folder.name, Phrase("{name} is missing or has changed", name=name)
+                )
         try:
             entry_of(info.model).settings.create(info.settings)
             members = [load_classifier(member) for member in visible_folders(folder)]
@@ -75,7 +80,9 @@ class Run:
                 examples = dict(zip(table.text, table.label, strict=True))
             return Run(info, predictor, read_probabilities(folder), examples)
         except (ValueError, LookupError, OSError, AssertionError) as error:
-            raise DamagedError("run", folder.name, "its files do not fit together") from error
+            raise DamagedError(
+                "run", folder.name, Phrase("its files do not fit together")
+            ) from error
 
 
 def files_of(folder: Path, info: RunInfo) -> dict[str, Path]:

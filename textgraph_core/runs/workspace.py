@@ -68,13 +68,13 @@ class Workspace(DatasetStore):
 
     def unreadable(self) -> list[tuple[str, str, str]]:
         """(kind, id, why) for each folder that `datasets` or `runs` leaves out."""
-        problems = []
+        problems: list[tuple[str, str, str]] = []
         for kind, read in (("dataset", read_dataset_info), ("run", read_info)):
             for folder in visible_folders(self.root / f"{kind}s"):
                 try:
                     read(folder)
                 except TextGraphError as error:
-                    problems.append((kind, folder.name, str(error)))
+                    problems.append((kind, folder.name, error.message))
         return problems
 
     def files(self, kind: str) -> dict[str, str]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from textgraph_core.data.samples import SAMPLES
+from textgraph_core.models.run_names import BAG_OF_WORDS
 from textgraph_core.runs.records import Request, Value
+from textgraph_core.translation import Phrase, clauses
 
 Settings = dict[str, Value]
 # Small and undisturbed, so that a puzzle trains again in a second or two.
@@ -44,11 +46,14 @@ TINY: Settings = {
 }
 
 
+SMALL_TEXTING = clauses("TextING", Phrase("small"))
+
+
 def _defaults(*models: str) -> dict[str, Request]:
     return {model: Request(model=model) for model in models}
 
 
-def _small(changes: Settings, name: str = "TextING, small") -> Request:
+def _small(changes: Settings, name: str = SMALL_TEXTING) -> Request:
     return Request(model="texting", name=name, settings=SMALL | changes)
 
 
@@ -56,12 +61,12 @@ def _small(changes: Settings, name: str = "TextING, small") -> Request:
 RUNS: dict[str, dict[str, Request]] = {
     "reviews": {
         **_defaults("tfidf", "pdgcn"),
-        "gcn": Request(model="gcn", name="GCN, four wide", settings=FOUR_WIDE),
-        "texting": Request(model="texting", name="TextING, small", settings=FOR_REVIEWS),
+        "gcn": Request(model="gcn", name=clauses("GCN", Phrase("four wide")), settings=FOUR_WIDE),
+        "texting": Request(model="texting", name=SMALL_TEXTING, settings=FOR_REVIEWS),
     },
     "negation": {
         **_defaults("tfidf"),
-        "bag": _small({"edges": "none", "emphasis": False}, "Bag of words"),
+        "bag": _small({"edges": "none", "emphasis": False}, BAG_OF_WORDS),
         "texting": _small({}),
     },
     # With one round the narrowest window must fail, and a student can mend that with more.

@@ -58,8 +58,10 @@ def parser_version(parser: str) -> str:
         return metadata.version(parser)
     except metadata.PackageNotFoundError:
         raise TextGraphError(
-            f'The dependency graph needs spaCy and its parser. Run `pip install "{SPACY}"`, then '
-            f"`python -m spacy download {parser}`."
+            'The dependency graph needs spaCy and its parser. Run `pip install "{spacy}"`, then '
+            "`python -m spacy download {parser}`.",
+            spacy=SPACY,
+            parser=parser,
         ) from None
 
 

@@ -19,6 +19,7 @@ from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.preparation import NoWordsError, set_up
 from textgraph_core.trainers.validation import Course, StoppedError
+from textgraph_core.translation import Phrase
 
 FOLDS, FEWEST_FOLDS = 5, 3
 # With fewer answers, a temperature still curbs false certainty, but is too rough to vouch for.
@@ -47,7 +48,9 @@ def fold_logits(
     for number, rows in enumerate(folds, 1):
         if monitor.should_stop():
             break
-        monitor.stage(f"Calibrating, fold {number} of {len(folds)}")
+        monitor.stage(
+            Phrase("Calibrating, fold {number} of {count}", number=number, count=len(folds))
+        )
         split = frame.split.mask(learned, "train").mask(frame.index.isin(rows), "validation")
         without = replace(dataset, frame=frame.assign(split=split))
         try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import torch
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 
@@ -20,28 +21,45 @@ class DeviceChoice:
 def choose_device(requested: str, trial_step: Callable[[str], None] | None = None) -> DeviceChoice:
     """CUDA if there is one, then Apple's GPU if `trial_step` succeeds there, then the CPU."""
     if requested not in DEVICES:
-        raise TextGraphError(f"The device must be one of: {', '.join(DEVICES)}.")
+        raise TextGraphError("The device must be one of: {names}.", names=", ".join(DEVICES))
     if requested == "cpu":
-        return DeviceChoice("cpu", "The CPU, as requested.")
+        return DeviceChoice("cpu", Phrase("The CPU, as requested."))
     if requested in ("auto", "cuda") and torch.cuda.is_available():
         return DeviceChoice(
-            "cuda", f"The NVIDIA GPU that was found: {torch.cuda.get_device_name()}."
+            "cuda",
+            Phrase(
+                "The NVIDIA GPU that was found: {name}.",
+                name=torch.cuda.get_device_name(),
+            ),
         )
     if requested in ("auto", "mps") and torch.backends.mps.is_available():
         if trial_step is None:
-            return DeviceChoice("mps", "Apple's GPU if a trial step succeeds there, else the CPU.")
+            return DeviceChoice(
+                "mps", Phrase("Apple's GPU if a trial step succeeds there, else the CPU.")
+            )
         try:
             trial_step("mps")
         except (RuntimeError, TypeError) as error:  # an operation or type that it lacks
-            failure = f"a trial step on Apple's GPU failed ({str(error).partition('.')[0]})"
+            failure = Phrase(
+                "a trial step on Apple's GPU failed ({reason})",
+                reason=str(error).partition(".")[0],
+            )
             if requested == "mps":
-                raise TextGraphError(f"Use the CPU: {failure}.") from error
-            return DeviceChoice("cpu", f"The CPU, because {failure}.")
-        return DeviceChoice("mps", "Apple's GPU, where a trial step succeeded.")
-    absent = "no GPU was found" if torch.version.cuda else "this build of torch has no GPU to use"
+                raise TextGraphError("Use the CPU: {reason!s}.", reason=failure) from error
+            return DeviceChoice("cpu", Phrase("The CPU, because {reason!s}.", reason=failure))
+        return DeviceChoice("mps", Phrase("Apple's GPU, where a trial step succeeded."))
+    absent = (
+        Phrase("no GPU was found")
+        if torch.version.cuda
+        else Phrase("this build of torch has no GPU to use")
+    )
     if requested != "auto":
-        raise TextGraphError(f"The device {requested} is not available: {absent}.")
-    return DeviceChoice("cpu", f"The CPU, because {absent}.")
+        raise TextGraphError(
+            "The device {requested} is not available: {reason!s}.",
+            requested=requested,
+            reason=absent,
+        )
+    return DeviceChoice("cpu", Phrase("The CPU, because {reason!s}.", reason=absent))
 
 
 @contextmanager

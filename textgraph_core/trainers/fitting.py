@@ -19,6 +19,7 @@ from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.solving import solve_model
 from textgraph_core.trainers.validation import Course
+from textgraph_core.translation import Phrase
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,17 @@ def fit_classifier(
     if classifier.encoder and course.device.name != "cpu":
         # Scoring runs on the CPU, and will find these in the cache.
         test = classifier.look_up(dataset.frame.text.iloc[dataset.rows("test")].tolist())
-        classifier.encoder.read(test, partial(monitor.advance, "Scoring"), course.device.name)
+        classifier.encoder.read(
+            test, partial(monitor.advance, Phrase("Scoring")), course.device.name
+        )
     if request.calibrate:
         classifier.fold_logits = fold_logits(classifier, course, dataset, request.seed, monitor)
     (classifier,) = calibrated([classifier], dataset)
     about_vectors = ""
     if vectors:
-        about_vectors = (
-            f"{vectors.source}, covering {coverage(vectors, classifier.vocabulary):.0%} of words"
+        about_vectors = Phrase(
+            "{source}, covering {coverage:.0%} of words",
+            source=vectors.source,
+            coverage=coverage(vectors, classifier.vocabulary),
         )
     return Fitted(classifier, request.recipe, about_vectors, course)

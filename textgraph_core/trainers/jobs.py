@@ -12,27 +12,34 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 import textgraph_core
 from textgraph_core.data.dataset import read_dataset_info
-from textgraph_core.data.records import Id, now
+from textgraph_core.data.records import Id, now, shown_name
 from textgraph_core.errors import DISK_FULL, TextGraphError, describe_failure
 from textgraph_core.runs.records import Epoch, Request, new_id
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import read_record, remove_folder, rename, visible_folders, write_record
 from textgraph_core.trainers.devices import choose_device
 from textgraph_core.trainers.training import checked_settings, default_name, title_of
+from textgraph_core.translation import Phrase
+from textgraph_core.translation.stored import Note
+from textgraph_core.translation.terms import on_dataset
 
 FORMAT = 1
 State = Literal["queued", "running", "interrupted", "failed"]
 # A worker takes a moment to start, during which another must not be started.
 START_SECONDS = 20
-INTERRUPTED = "The training process ended unexpectedly: it was closed, or it ran out of memory."
-NOT_STARTED = "The training process could not start. The workspace's worker.log may say why."
+INTERRUPTED = Phrase(
+    "The training process ended unexpectedly: it was closed, or it ran out of memory."
+)
+NOT_STARTED = Phrase(
+    "The training process could not start. The workspace's worker.log may say why."
+)
 # Written with each job, since a full disk can still rename a file but not write one.
 _SPARE = "if-the-disk-fills.json"
 
@@ -47,18 +54,27 @@ class Job(BaseModel):
     request: Request
     created: AwareDatetime = Field(default_factory=now)
     state: State = "queued"
-    message: str = ""  # the current stage, or what went wrong
+    message: Note = ""  # the current stage, or what went wrong
     share: float | None = None  # how far that stage is, if it knows
     in_epochs: bool = False  # and not at a stage before or after them
-    member: str = ""  # of an ensemble, which the history is about
-    device: str = ""
-    notes: list[str] = []
+    member: Note = ""  # of an ensemble, which the history is about
+    device: Note = ""
+    notes: list[Note] = []
     history: list[Epoch] = []
     planned_epochs: int = 0
+
+    @model_validator(mode="after")
+    def _named(self) -> Self:
+        self.dataset_name = shown_name(self.dataset, self.dataset_name)
+        return self
 
     @property
     def title(self) -> str:
         return title_of(self.request)
+
+    @property
+    def byline(self) -> str:
+        return on_dataset(self.title, self.dataset_name)
 
     @property
     def is_pending(self) -> bool:

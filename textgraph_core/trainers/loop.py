@@ -21,6 +21,7 @@ from textgraph_core.trainers.devices import DeviceChoice, choose_device
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.steps import GradientSteps
 from textgraph_core.trainers.validation import NO_EPOCH, Course, StoppedError, Validation
+from textgraph_core.translation import Phrase, sentences
 
 WATCHED_EPOCHS = 3
 
@@ -114,10 +115,16 @@ def _edge_spread(model: AnyModel, batch: Batch) -> float:
 
 
 def _diverged(history: list[Epoch], monitor: Monitor) -> None:
-    problem = f"The loss stopped being a number in epoch {len(history) + 1}."
+    problem = Phrase(
+        "The loss stopped being a number in epoch {number:d}.", number=len(history) + 1
+    )
     if not history:
-        raise TextGraphError(f"{problem} Lower the learning rate and train again.")
-    monitor.note(f"{problem} The best epoch before that was kept; try a lower learning rate.")
+        raise TextGraphError(sentences(problem, Phrase("Lower the learning rate and train again.")))
+    monitor.note(
+        sentences(
+            problem, Phrase("The best epoch before that was kept; try a lower learning rate.")
+        )
+    )
 
 
 def _device_for(model: AnyModel, data: TrainingData, requested: str) -> DeviceChoice:

@@ -30,6 +30,7 @@ from textgraph_core.trainers.devices import choose_device, seeded
 from textgraph_core.trainers.fine_tuning import fine_tuned
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.validation import Validation
+from textgraph_core.translation import Phrase, sentences
 
 
 class NoWordsError(TextGraphError):
@@ -48,13 +49,15 @@ def set_up(
     """`like` is a classifier whose choices to follow. `device` is where an encoder runs."""
     monitor = monitor or Monitor()
     labels = dataset.trainable_labels()
-    monitor.stage("Reading the texts")
+    monitor.stage(Phrase("Reading the texts"))
     targets = pd.Index(labels).get_indexer(pd.Index(dataset.frame.label)).astype(np.int64)
     train = dataset.rows("train")
     validation = np.intersect1d(dataset.rows("validation"), np.flatnonzero(targets >= 0))
     others = np.flatnonzero((dataset.frame.split != "train") & settings.reads_unlabelled)
     if len(others):
-        monitor.note("Fitting read the texts outside the training split, but none of their labels.")
+        monitor.note(
+            Phrase("Fitting read the texts outside the training split, but none of their labels.")
+        )
     splitter = (
         like.splitter
         if like
@@ -85,12 +88,12 @@ def set_up(
     elif like and like.vectors:
         vectors = corpus_vectors(train_corpus) if like.vectors.source == "corpus" else like.vectors
     elif settings.vector_source:
-        monitor.stage("Preparing word vectors")
+        monitor.stage(Phrase("Preparing word vectors"))
         vectors = choose_vectors(
             settings.vector_source,
             train_corpus,
             vocabulary,
-            monitor.following("Downloading the word vectors"),
+            monitor.following(Phrase("Downloading the word vectors")),
         )
 
     if isinstance(settings, TensorGCNSettings) and settings.parses == "auto":
@@ -108,9 +111,11 @@ def set_up(
         )
         documents = classifier.look_up(corpus)
         if encoder:
-            documents = encoder.read(documents, monitor.following("Encoding the texts"), device)
+            documents = encoder.read(
+                documents, monitor.following(Phrase("Encoding the texts")), device
+            )
         data = TrainingData(documents.take(train_part), targets[train], documents.take(other_part))
-        monitor.stage("Building graphs")
+        monitor.stage(Phrase("Building graphs"))
         model.prepare(data)
     return classifier, data, Validation(documents.take(validation_part), targets[validation])
 
@@ -126,16 +131,16 @@ def _slow_work(settings: ModelSettings, corpus: Corpus) -> Iterable[str]:
 
 def _parses_for(corpus: Corpus, monitor: Monitor) -> str:
     """What `parses` auto stands for. A run that goes without them says why."""
-    without = "The third graph has no word–word edges."
+    without = Phrase("The third graph has no word–word edges.")
     parsers = Counter(map(parses.parser_for, filter(parses.is_parseable, corpus.texts)))
     if 2 * parsers[parses.CHINESE] < len(corpus) and not is_english(corpus):
-        monitor.note(f"{without} Its parsers are for English and Chinese.")
+        monitor.note(sentences(without, Phrase("Its parsers are for English and Chinese.")))
         return "off"
     try:
         for parser in set(map(parses.parser_for, corpus.texts)):
             parses.parser_version(parser)
     except TextGraphError as error:
-        monitor.note(f"{without} {error}")
+        monitor.note(sentences(without, error.message))
         return "off"
     return "on"
 
@@ -161,12 +166,12 @@ def _encoder_for(
         encoder = replace(like.encoder, tuned={})
     else:
         checkpoint = checkpoint_of(settings.encoder, is_english(train))
-        checkpoint = checkpoint.fetched(monitor.following("Downloading the encoder"))
-        monitor.stage("Loading the encoder")
+        checkpoint = checkpoint.fetched(monitor.following(Phrase("Downloading the encoder")))
+        monitor.stage(Phrase("Loading the encoder"))
         encoder = Encoder.of(checkpoint, device)
     if not (layers := settings.tune_layers):
         return encoder
-    progress = monitor.following("Fine-tuning the encoder")
+    progress = monitor.following(Phrase("Fine-tuning the encoder"))
     return fine_tuned(
         encoder, train.texts, targets, layers=layers, seed=seed, device=device, progress=progress
     )

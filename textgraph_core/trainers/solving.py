@@ -9,8 +9,9 @@ from textgraph_core.runs.records import Candidate
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.validation import Course, StoppedError, Validation
+from textgraph_core.translation import Phrase
 
-DEVICE = DeviceChoice("cpu", "The CPU, where this model's solver runs.")
+DEVICE = DeviceChoice("cpu", Phrase("The CPU, where this model's solver runs."))
 
 
 def solve_model(
@@ -23,7 +24,14 @@ def solve_model(
     for number, candidate in enumerate(model.candidates):
         if monitor.should_stop():
             break
-        monitor.stage(f"Trying {candidate}: {number + 1} of {len(model.candidates)}")
+        monitor.stage(
+            Phrase(
+                "Trying {candidate!s}: {number:d} of {count:d}",
+                candidate=str(candidate),
+                number=number + 1,
+                count=len(model.candidates),
+            )
+        )
         model.solve(data, candidate)
         score = validation.score(model, [model.batch(validation.documents)])
         tried.append(Candidate(name=str(candidate), **score.model_dump()))

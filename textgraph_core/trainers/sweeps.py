@@ -19,6 +19,7 @@ from textgraph_core.storage import read_record, write_record
 from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.trainers.planned import Planned
 from textgraph_core.trainers.training import checked_settings, title_of
+from textgraph_core.translation.terms import setting_name
 
 FORMAT = 1
 MAX_RUNS = 100
@@ -123,7 +124,12 @@ def usual_values(option: Option) -> list[Value]:
 def option_of(model: str, setting: str) -> Option:
     options, name = entry_of(model).settings.options(), setting.replace("-", "_")
     if name not in options:
-        raise TextGraphError(f"{model} has no setting {name!r}. It has: {', '.join(options)}.")
+        raise TextGraphError(
+            "{model} has no setting {name!r}. It has: {names}.",
+            model=model,
+            name=name,
+            names=", ".join(options),
+        )
     return options[name]
 
 
@@ -147,7 +153,9 @@ def parse_values(option: Option, text: str) -> list[Value]:
         ]
     except ValueError:
         raise TextGraphError(
-            f"The values of {option.name} must be like {option.default}, with commas between."
+            "The values of {name} must be like {default}, with commas between.",
+            name=setting_name(option.name),
+            default=option.default,
         ) from None
     return [option.check(value) for value in values]
 
@@ -171,7 +179,8 @@ def plan_sweep(
     values = list(dict.fromkeys(values))
     if len(values) < 2 or not 1 <= seeds * len(values) <= MAX_RUNS:
         raise TextGraphError(
-            f"A sweep needs two values or more, and from 2 to {MAX_RUNS} runs in all."
+            "A sweep needs two values or more, and from 2 to {max_runs} runs in all.",
+            max_runs=MAX_RUNS,
         )
     cells = [
         Cell(value=value, seed=seed, run=new_id(request.model))
@@ -182,7 +191,10 @@ def plan_sweep(
         id=new_id("sweep"), dataset=dataset_id, request=request, setting=setting, cells=cells
     )
     if not all(checked_settings(one.request).applies(setting) for one in sweep.planned):
-        raise TextGraphError(f"{setting} has no effect with the model's other settings.")
+        raise TextGraphError(
+            "{setting} has no effect with the model's other settings.",
+            setting=setting_name(setting),
+        )
     write_record(workspace.folder("sweep", sweep.id) / "sweep.json", sweep)
     return sweep
 

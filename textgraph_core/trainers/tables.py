@@ -22,6 +22,7 @@ from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.trainers.planned import IN_TABLES, Planned, is_done
 from textgraph_core.trainers.table_rows import row_title
 from textgraph_core.trainers.training import checked_settings, settings_of
+from textgraph_core.translation.terms import setting_name, titled
 
 FORMAT = 1
 MAX_RUNS = 2000
@@ -70,21 +71,28 @@ def plan_table(
     rows = [row for place, row in enumerate(rows) if row not in rows[:place]]
     if not (datasets and rows and 1 <= seeds * len(datasets) * len(rows) <= MAX_RUNS):
         raise TextGraphError(
-            f"A table needs a dataset, a model and a seed, and has up to {MAX_RUNS:,} runs."
+            "A table needs a dataset, a model and a seed, and has up to {max_runs:,} runs.",
+            max_runs=MAX_RUNS,
         )
     for row in rows:
         settings = checked_settings(row)
         if row.device != "auto":
             choose_device(row.device)
         if idle := [name for name in row.settings if not settings.applies(name)]:
-            raise TextGraphError(f"{idle[0]} has no effect on {row_title(row)}.")
+            raise TextGraphError(
+                "{setting} has no effect on {row}.",
+                setting=setting_name(idle[0]),
+                row=row_title(row),
+            )
     for dataset in datasets:
         try:
             dataset.trainable_labels()
         except TextGraphError as error:
-            raise TextGraphError(f"{dataset.info.name}: {error}") from error
+            raise TextGraphError(titled(dataset.info.name, error.message)) from error
         if not len(dataset.rows("test")):
-            raise TextGraphError(f"{dataset.info.name} has no test split to be scored on.")
+            raise TextGraphError(
+                "{name} has no test split to be scored on.", name=dataset.info.name
+            )
     workspace.check_writable()
     for dataset in datasets:
         workspace.add_dataset(dataset)

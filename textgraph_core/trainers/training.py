@@ -3,7 +3,6 @@
 import time
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 
 from textgraph_core.builders.settings import GraphSettings
 from textgraph_core.data.dataset import Dataset
@@ -12,9 +11,10 @@ from textgraph_core.features.word_lists import entries_of
 from textgraph_core.models import MODELS, entry_of, with_recipe
 from textgraph_core.models.classifier import UNCALIBRATED, Predictor
 from textgraph_core.models.ensemble import Ensemble
+from textgraph_core.models.run_names import in_words
 from textgraph_core.recipes.ensemble import EnsembleSettings
 from textgraph_core.recipes.training import ModelSettings
-from textgraph_core.runs.records import Request, RunInfo, Value, new_id
+from textgraph_core.runs.records import Request, RunInfo, new_id
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import scored_run
 from textgraph_core.runs.workspace import Workspace
@@ -22,6 +22,7 @@ from textgraph_core.trainers.calibration import calibrated
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.fitting import Fitted, fit_classifier
 from textgraph_core.trainers.monitor import Monitor
+from textgraph_core.translation import Phrase, clauses
 
 NAMED_SETTINGS = 3
 
@@ -36,7 +37,8 @@ def settings_of(request: Request) -> ModelSettings:
         values.setdefault("graph", "knn" if "k" in values else "window")
     if request.paper and not kind.PAPER:
         raise TextGraphError(
-            f"{request.model} has no source, so there is no recipe of one to start from."
+            "{model} has no source, so there is no recipe of one to start from.",
+            model=request.model,
         )
     return kind.create(values, paper=request.paper)
 
@@ -60,20 +62,12 @@ def default_name(request: Request) -> str:
     parts = [entry_of(request.model).title]
     parts += [in_words(name, changed[name]) for name in shown[:NAMED_SETTINGS]]
     if len(shown) > NAMED_SETTINGS:
-        parts.append(f"{len(shown) - NAMED_SETTINGS} more")
-    return ", ".join([*parts, *([f"seed {request.seed}"] if request.seed else [])])
+        parts.append(Phrase("{count:d} more", count=len(shown) - NAMED_SETTINGS))
+    return clauses(*parts, Phrase("seed {seed:d}", seed=request.seed) * bool(request.seed))
 
 
 def title_of(request: Request) -> str:
     return with_recipe(request.name or default_name(request), request.model, request.recipe)
-
-
-def in_words(setting: str, value: Value) -> str:
-    name = setting.replace("_", " ")
-    if isinstance(value, bool):
-        return name if value else f"no {name}"
-    # A path is too long for a name, and would tell of the user's folders.
-    return f"{name} {Path(value).name if isinstance(value, str) else value}"
 
 
 def train(
@@ -106,7 +100,14 @@ def train(
         for number, name in enumerate(new):
             if fitted and monitor.should_stop():
                 break
-            monitor.member(f"{entry_of(name).title}, member {number + 1} of {len(new)}")
+            monitor.member(
+                Phrase(
+                    "{title}, member {number:d} of {count:d}",
+                    title=entry_of(name).title,
+                    number=number + 1,
+                    count=len(new),
+                )
+            )
             fitted.append(fit(name, settings.for_member(entry_of(name).settings), number))
         voters = Ensemble([member.classifier for member in fitted]).members  # checks their labels
         predictor = Ensemble(calibrated(voters, dataset))
@@ -114,11 +115,11 @@ def train(
         fitted = [fit(request.model, settings)]
         predictor = fitted[0].classifier
     if stopped := monitor.should_stop():
-        monitor.note("Stopped early by the user. The best result until then was kept.")
+        monitor.note(Phrase("Stopped early by the user. The best result until then was kept."))
     if not predictor.calibrated and not request.sweep:
         monitor.note(UNCALIBRATED)
 
-    monitor.stage("Scoring")
+    monitor.stage(Phrase("Scoring"))
     courses = [member.course for member in fitted if member.course]
     own = courses[0] if len(fitted) == 1 else None  # an ensemble has no curve of its own
     recipes = {member.recipe for member in fitted}
@@ -142,7 +143,7 @@ def train(
         encoder=next((one.encoder.describe() for one in predictor.members if one.encoder), ""),
         notes=list(monitor.notes),
     )
-    run = scored_run(info, predictor, dataset, partial(monitor.advance, "Scoring"))
+    run = scored_run(info, predictor, dataset, partial(monitor.advance, Phrase("Scoring")))
     # A resumed job's earlier epochs ran in another process.
     run.info.seconds = max(
         time.perf_counter() - started, sum(e.seconds for c in courses for e in c.history)
@@ -154,7 +155,8 @@ def _reused(run_id: str, dataset: Dataset, workspace: Workspace) -> list[Fitted]
     run = workspace.run(run_id)
     if run.info.dataset.split_hash != dataset.reference.split_hash:
         raise TextGraphError(
-            f"The run {run.info.name!r} has another split, so the ensemble would be tested on "
-            "documents that this member was trained on."
+            "The run {name!r} has another split, so the ensemble would be tested on documents "
+            "that this member was trained on.",
+            name=run.info.name,
         )
     return [Fitted(member, run.info.recipe, run.info.vectors) for member in run.predictor.members]

@@ -14,8 +14,9 @@ from textgraph_core.models.temperature import ENOUGH_ANSWERS, fit_temperature
 from textgraph_core.runs.records import Candidate, Epoch, ValidationScore
 from textgraph_core.text.vocabulary import Documents
 from textgraph_core.trainers.devices import DeviceChoice
+from textgraph_core.translation import Phrase
 
-NO_EPOCH = "Stopped before the first epoch, so there is no run to keep."
+NO_EPOCH = Phrase("Stopped before the first epoch, so there is no run to keep.")
 
 
 class StoppedError(TextGraphError):

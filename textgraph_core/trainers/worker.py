@@ -19,6 +19,7 @@ from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.planned import is_done, keep
 from textgraph_core.trainers.training import train
 from textgraph_core.trainers.validation import StoppedError
+from textgraph_core.translation import Phrase
 
 REPORT_SECONDS = 0.25
 # Staying a while spares the next job the seconds that loading torch takes.
@@ -58,7 +59,7 @@ class JobMonitor(Monitor):
     def epochs(self, history: list[Epoch], planned: int) -> None:
         self.job.history, self.job.planned_epochs = history, planned
         if self._is_due():
-            self.job.message, self.job.in_epochs = "Training", True
+            self.job.message, self.job.in_epochs = Phrase("Training"), True
             self.queue.save(self.job)
 
     def should_stop(self) -> bool:
@@ -80,7 +81,7 @@ def run_job(queue: JobQueue, job_id: str) -> None:
         try:
             job.state = "running"
             monitor = JobMonitor(queue, job)
-            monitor.stage("Starting")
+            monitor.stage(Phrase("Starting"))
             if not is_done(workspace, job.id):  # the command line may have trained the same cell
                 dataset = workspace.dataset(job.dataset)
                 keep(workspace, train(dataset, job.request, monitor, workspace, run_id=job.id))

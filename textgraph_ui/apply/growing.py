@@ -15,6 +15,7 @@ from textgraph_core.data.versions import place_of_added
 from textgraph_core.figures import percent
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import Phrase, enumerated, sentences, tr
 from textgraph_ui import actions, empty_states, plain, state, store
 from textgraph_ui.actions import Done
 from textgraph_ui.apply.label_file import choose_texts
@@ -31,29 +32,37 @@ def new_label_view(selection: Selection) -> None:
         return
     info = selection.run.info
     if info.added_labels:
-        scores = f" On the old labels: {score_line(info)}." if info.test else ""
         plain.notice(
-            f"This run also knows {', '.join(info.added_labels)}.{scores} Type a text on the "
-            "Document graph page to try it.",
+            sentences(
+                tr("This run also knows {labels}.", labels=enumerated(info.added_labels)),
+                tr("On the old labels: {scores}.", scores=score_line(info)) if info.test else "",
+                tr("Type a text on the Document graph page to try it."),
+            ),
             "success",
         )
     with st.form(f"new_label_{info.id}", width=800):
         plain.text(
-            "A text gets the new label when it is nearer to the centre of your examples than "
-            "to any other label's. Nothing is retrained."
+            tr(
+                "A text gets the new label when it is nearer to the centre of your examples than "
+                "to any other label's. Nothing is retrained."
+            )
         )
-        label = st.text_input("The new label")
+        label = st.text_input(tr("The new label"), key=f"label_name_{info.id}")
         examples = st.text_area(
-            f"Examples, one on each line: at least {MIN_EXAMPLES}, better ten", height=240
+            tr("Examples, one on each line: at least {count}, better ten", count=MIN_EXAMPLES),
+            key=f"label_examples_{info.id}",
+            height=240,
         )
-        if st.form_submit_button("Add the label, as a new run", type="primary"):
+        if st.form_submit_button(tr("Add the label, as a new run"), type="primary"):
             actions.submit(partial(_add, selection.run, selection.dataset, label, examples))
 
 
 def _add(base: Run, dataset: Dataset, label: str, examples: str) -> Done:
     run = add_label(base, dataset, label, examples.split("\n"))
     Workspace().add_run(run)
-    return Done(f"Made the run {run.info.title}.", partial(state.open_run, run.info.id))
+    return Done(
+        tr("Made the run {title}.", title=run.info.title), partial(state.open_run, run.info.id)
+    )
 
 
 def pseudo_label_view(selection: Selection) -> None:
@@ -61,8 +70,13 @@ def pseudo_label_view(selection: Selection) -> None:
         return
     dataset = selection.dataset
     texts, source = dataset.frame.text.iloc[dataset.rows("unlabelled")], "own"
+    prompt = (
+        tr("Unlabelled texts, or use this dataset's {count:,}", count=len(texts))
+        if len(texts)
+        else tr("Unlabelled texts")
+    )
     file = st.file_uploader(
-        "Unlabelled texts" + (f", or use this dataset's {len(texts):,}" if len(texts) else ""),
+        prompt,
         key="to_confirm",
     )
     if file:
@@ -76,15 +90,21 @@ def pseudo_label_view(selection: Selection) -> None:
     cases = cases[(~cases.index.isin(list(decided))).cumsum() <= OFFERS]
     if len(cases):
         plain.caption(
-            f"The surest {len(cases):,} of {len(texts):,} texts, each label in turn. What you "
-            "accept joins the training split of a new version. Validation and test do not change."
+            tr(
+                "The surest {count:,} of {total:,} texts, each label in turn. What you accept "
+                "joins the training split of a new version. Validation and test do not change.",
+                count=len(cases),
+                total=len(texts),
+            )
         )
         warn_if_uncalibrated(selection.run)
-    nothing = "Upload texts that are not in the dataset. The run's surest predictions are offered."
+    nothing = tr(
+        "Upload texts that are not in the dataset. The run's surest predictions are offered."
+    )
     review_list.show(selection, "offers", cases, nothing)
 
 
-@store.cached(2, "Predicting…")
+@store.cached(2, Phrase("Predicting…"))
 def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.DataFrame:
     offers = pseudo_labels(run.predictor, dataset, _texts, most=len(_texts))
     offers = offers.iloc[offers.groupby("predicted").cumcount().argsort(kind="stable")]
@@ -96,7 +116,10 @@ def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.Da
         split=np.where(rows.isna(), "new", "unlabelled"),
         label="",
         proposal=offers.predicted,
-        why=[f"The run is {percent(confidence)} sure." for confidence in offers.confidence],
+        why=review_list.reasons(
+            Phrase("The run is {confidence} sure.", confidence=percent(confidence))
+            for confidence in offers.confidence
+        ),
         likely=offers.predicted.map(lambda label: [label]),
     ).set_axis(
         [

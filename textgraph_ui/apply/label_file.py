@@ -12,6 +12,7 @@ from textgraph_core.data.loading import dataset_name
 from textgraph_core.errors import AmbiguousError
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, sentences, tr
 from textgraph_ui import plain, store, tables, widgets
 from textgraph_ui.data.reading import FORMATS, Read, read_upload
 from textgraph_ui.scores import warn_if_uncalibrated
@@ -22,15 +23,16 @@ PREVIEW_ROWS = 200
 
 def show(selection: Selection) -> None:
     left, right = st.columns([2, 1], gap="medium")
-    file = left.file_uploader(f"Texts to label: {FORMATS}", key="to_label")
+    file = left.file_uploader(tr("Texts to label: {formats}", formats=FORMATS), key="to_label")
     with right:
         threshold = (
             st.slider(
-                "Mark for review under this confidence",
+                tr("Mark for review under this confidence"),
                 0,
                 99,
                 round(100 * labelling.DEFAULT_THRESHOLD),
                 format="%d%%",
+                key="threshold",
             )
             / 100
         )
@@ -38,8 +40,10 @@ def show(selection: Selection) -> None:
         warn_if_uncalibrated(selection.run)
     if file is None:
         plain.notice(
-            "Every row and column comes back in order, with a label, its confidence, the "
-            "runner-up and a mark for review."
+            tr(
+                "Every row and column comes back in order, with a label, its confidence, the "
+                "runner-up and a mark for review."
+            )
         )
         return
     read = read_upload(file)
@@ -48,31 +52,35 @@ def show(selection: Selection) -> None:
     predictions = _predictions(f"{read.key} {texts.name}", selection.run, texts)
     added, cells = labelling.new_columns(predictions, threshold), read.table.cells
     with widgets.row():
-        empty = f" {counted(len(cells) - len(added), 'row')} with no text got no label."
-        plain.text(
-            f"{len(added):,} rows labelled; {(added.needs_review == 'yes').sum():,} need review."
-            + empty * (len(added) < len(cells))
+        done = tr(
+            "{count:,} rows labelled; {unsure:,} need review.",
+            count=len(added),
+            unsure=(added.needs_review == "yes").sum(),
         )
+        empty = tr(
+            "{rows} with no text got no label.", rows=counted(len(cells) - len(added), "row")
+        )
+        plain.text(sentences(done, empty * (len(added) < len(cells))))
         widgets.table_downloads(
             read.table.original,
             f"{dataset_name(file.name)}-labelled",
             partial(labelling.labelled_file, read.table, added),
         )
-    preview = added.reindex(cells.index).join(cells, rsuffix=" (the file's)")
+    preview = added.reindex(cells.index).join(cells, rsuffix=tr(" (the file's)"))
     tables.preview(preview, PREVIEW_ROWS, 320)
 
 
 def choose_texts(read: Read) -> pd.Series | None:
     """The file's texts, from the proposed columns or the user's. The series is named after them."""
-    columns = st.multiselect(
-        "Text columns",
-        list(read.table.cells.columns),
-        _proposed(read.key, read),
+    columns = widgets.several(
+        tr("Text columns"),
+        {name: name for name in read.table.cells.columns},
+        default=_proposed(read.key, read),
         key=f"texts {read.key}",
         width=500,
     )
     if not columns:
-        plain.notice("Choose the column that holds the text.", "warning")
+        plain.notice(tr("Choose the column that holds the text."), "warning")
         return None
     return texts_of(read.table, columns).rename(str(columns))
 
@@ -84,7 +92,7 @@ def _automation(selection: Selection, threshold: float) -> str:
         else None
     )
     if measured is None:
-        return "There are no held-out documents here to measure this threshold on."
+        return tr("There are no held-out documents here to measure this threshold on.")
     return measured.describe()
 
 
@@ -96,6 +104,6 @@ def _proposed(key: str, _read: Read) -> list[str]:
         return []
 
 
-@store.cached(2, "Labelling…")
+@store.cached(2, Phrase("Labelling…"))
 def _predictions(key: str, run: Run, _texts: pd.Series) -> pd.DataFrame:
     return labelling.predict_texts(run.predictor, _texts)

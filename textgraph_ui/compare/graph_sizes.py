@@ -7,17 +7,18 @@ import streamlit as st
 from textgraph_core.analysis.graph_sizes import graph_sizes
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.pictures.colours import ACCENT, GREY
+from textgraph_core.translation import Phrase, tr, translated
 from textgraph_ui import charts, empty_states, saving, store
 from textgraph_ui.selection import Selection
 
 COLUMNS = {
-    "nodes": "Nodes",
-    "cells": "Cells of the full matrix",
-    "stored": "Entries that must be stored",
+    "nodes": Phrase("Nodes"),
+    "cells": Phrase("Cells of the full matrix"),
+    "stored": Phrase("Entries that must be stored"),
 }
 
 
-@store.cached(4, "Building the graphs…")
+@store.cached(4, Phrase("Building the graphs…"))
 def sizes_of(dataset: Dataset) -> pd.DataFrame:
     return graph_sizes(dataset)
 
@@ -31,7 +32,7 @@ def show(selection: Selection) -> None:
             x=sizes[name],
             y=list(range(len(sizes))),
             orientation="h",
-            name=COLUMNS[name],
+            name=translated(COLUMNS[name]),
             marker_color=colour,
             hoverinfo="skip",
         )
@@ -46,23 +47,25 @@ def show(selection: Selection) -> None:
                     "type": "log",
                     "dtick": 1,
                     "showgrid": True,
-                    "title": "Each step is ten times more",
+                    "title": tr("Each step is ten times more"),
                 },
                 "yaxis": names,
             },
         ),
         340,
         "sizes",
-        "The size of each kind of graph",
+        tr("The size of each kind of graph"),
     )
     columns = {
-        name: st.column_config.NumberColumn(label, format="localized")
+        name: st.column_config.NumberColumn(translated(label), format="localized")
         for name, label in COLUMNS.items()
     }
-    st.dataframe(sizes, column_config=columns)
+    st.dataframe(sizes.rename(index=translated), column_config=columns)
     saving.table_file(
         sizes.rename(columns=COLUMNS).reset_index(names="Graph"),
         "graph_sizes",
-        "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, "
-        "and only P is ever stored.",
+        tr(
+            "TextGCN's graph grows with every document. PDGCN's grows only with the vocabulary, "
+            "and only P is ever stored."
+        ),
     )

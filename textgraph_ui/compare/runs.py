@@ -23,7 +23,9 @@ from textgraph_core.runs.records import Request, RunInfo
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.trainers.training import title_of
-from textgraph_ui import actions, charts, empty_states, plain, state, store, tables, widgets
+from textgraph_core.translation import Phrase, sentences, tr, translated
+from textgraph_core.translation.terms import titled
+from textgraph_ui import actions, charts, empty_states, plain, reader, state, store, tables, widgets
 from textgraph_ui.queueing import start_training
 from textgraph_ui.scores import flagged, run_caption
 from textgraph_ui.selection import Selection, distinct
@@ -36,11 +38,14 @@ def show(selection: Selection) -> None:
         _offer_baseline(selection)
     if not runs:
         plain.notice(
-            "There are no runs with a test score on this dataset yet. The Train page starts one."
+            tr(
+                "There are no runs with a test score on this dataset yet. The Train page starts "
+                "one."
+            )
         )
         return
     table = run_table(runs)
-    titles = table.run.map({run.id: run.title for run in runs})
+    titles = table.run.map({run.id: translated(run.title) for run in runs})
     left, right = st.columns([1.5, 1])
     height = min(tables.ROW_PIXELS * (len(table) + 1), 320)
     with left:
@@ -50,17 +55,21 @@ def show(selection: Selection) -> None:
             _intervals(table, titles.tolist()),
             max(height + 20, 22 * len(table) + 60, 130),
             "intervals",
-            "Test accuracy, with 95 % intervals; grey is the baseline",
+            tr("Test accuracy, with 95 % intervals; grey is the baseline"),
         )
     with widgets.row():
         plain.caption(
-            f"All on the same {runs[0].test and runs[0].test.documents:,} test documents. "
-            "Lines are 95 % intervals; grey is the baseline."
+            tr(
+                "All on the same {count:,} test documents. Lines are 95 % intervals; grey is the "
+                "baseline.",
+                count=runs[0].test and runs[0].test.documents,
+            )
         )
-        widgets.download("CSV, with settings", lambda: csv_bytes(table), "runs.csv")
+        widgets.download(tr("CSV, with settings"), lambda: csv_bytes(table), "runs.csv")
         _offer_recipes(selection, runs)
-    for caveat, names in titles[table.caveats != ""].groupby(table.caveats):
-        plain.notice(f"⚠ {listed(names.tolist())}: {caveat}", "warning")
+    caveats = {run.id: translated(sentences(*run.caveats())) for run in runs}
+    for caveat, names in titles[table.caveats != ""].groupby(table.run.map(caveats)):
+        plain.notice("⚠ " + translated(titled(listed(names.tolist()), str(caveat))), "warning")
     if len(runs) > 1 and empty_states.has_documents(selection):
         _pair(selection, sorted(runs, key=lambda run: list(table.run).index(run.id)))
 
@@ -69,11 +78,11 @@ def _offer_recipes(selection: Selection, runs: list[RunInfo]) -> None:
     wanted = missing_recipes(runs)
     if not (wanted and selection.has_documents):
         return
-    with st.popover("Add the other recipe"):
-        plain.caption("The tuned recipe is ours. The other has the source's own settings.")
+    with st.popover(tr("Add the other recipe")):
+        plain.caption(tr("The tuned recipe is ours. The other has the source's own settings."))
         for request in wanted:
             actions.button(
-                f"Train {title_of(request)}",
+                tr("Train {title}", title=title_of(request)),
                 partial(start_training, selection.dataset_id, request),
                 f"recipe_{request.model}_{request.recipe}_{selection.dataset_id}",
             )
@@ -84,25 +93,24 @@ def _offer_baseline(selection: Selection) -> None:
     wanted = (selection.dataset_id, BASELINE)
     jobs = [job for job in queue.jobs() if (job.dataset, job.request.model) == wanted]
 
-    @st.fragment(run_every=1)
     def wait(job_id: str) -> None:
         current = queue.read(job_id)
         if current is None or not current.is_pending:
             st.rerun()
         queue.ensure_worker()
-        plain.notice("The TF-IDF baseline is being trained, and will appear here.")
+        plain.notice(tr("The TF-IDF baseline is being trained, and will appear here."))
 
     if job := next((job for job in jobs if job.is_pending), None):
-        wait(job.id)
+        reader.fragment(wait, 1)(job.id)
         return
     with widgets.row():
         plain.notice(
-            f"The baseline failed. {jobs[-1].message}"
+            sentences(tr("The baseline failed."), jobs[-1].message)
             if jobs
-            else "A score means little without the TF-IDF baseline, which has no graph."
+            else tr("A score means little without the TF-IDF baseline, which has no graph.")
         )
         actions.button(
-            "Train the baseline",
+            tr("Train the baseline"),
             partial(start_training, selection.dataset_id, request, watch=False),
             f"baseline_{selection.dataset_id}",
             type="primary",
@@ -111,16 +119,16 @@ def _offer_baseline(selection: Selection) -> None:
 
 def _table(table: pd.DataFrame, runs: list[RunInfo], height: int) -> None:
     columns = {
-        "name": "Run",
-        "accuracy": tables.share_column("Accuracy"),
-        "interval": "95 % interval",
-        "macro_f1": tables.share_column("Macro-F1"),
+        "name": tr("Run"),
+        "accuracy": tables.share_column(tr("Accuracy")),
+        "interval": tr("95 % interval"),
+        "macro_f1": tables.share_column(tr("Macro-F1")),
     }
     if table.accuracy_on_original_labels.notna().any():
-        columns["accuracy_on_original_labels"] = tables.share_column("Original labels")
+        columns["accuracy_on_original_labels"] = tables.share_column(tr("Original labels"))
     columns |= {
-        "seconds": st.column_config.NumberColumn("Time", format="%.1f s"),
-        "megabytes": st.column_config.NumberColumn("Size", format="%.1f MB"),
+        "seconds": st.column_config.NumberColumn(tr("Time"), format="%.1f s"),
+        "megabytes": st.column_config.NumberColumn(tr("Size"), format="%.1f MB"),
     }
     shares = ["accuracy", "macro_f1", "low", "high", "accuracy_on_original_labels"]
     shown = table.assign(**{name: 100 * table[name].astype(float) for name in shares})
@@ -161,29 +169,29 @@ def _intervals(table: pd.DataFrame, titles: list[str]) -> go.Figure:
 
 
 def _pair(selection: Selection, runs: list[RunInfo]) -> None:
-    st.html("<b>Where two runs disagree</b>")
+    st.html(plain.bold(tr("Where two runs disagree")))
     captions = distinct({run.id: run_caption(run) for run in runs})
     with widgets.row():
         first = widgets.select(
-            "First run", "first", captions, label_visibility="collapsed", width=280
+            tr("First run"), "first", captions, label_visibility="collapsed", width=280
         )
         rest = sorted(
             (run for run in runs if run.id != first), key=lambda run: run.model != BASELINE
         )
         second = widgets.select(
-            "Second run",
+            tr("Second run"),
             "second",
             {run.id: captions[run.id] for run in rest},
             label_visibility="collapsed",
             width=280,
         )
         pair = _compared(store.run(first), store.run(second), selection.dataset)
-        verdict = "could well be noise" if pair.is_noise else "is more than noise"
-        plain.text(
-            f"Only the first is right on {pair.only_first_right:,}, only the second on "
-            f"{pair.only_second_right:,}. "
-            f"That {verdict} (McNemar's p = {pair.p_value:.2g})."
+        counts = tr(
+            "Only the first is right on {first:,}, only the second on {second:,}.",
+            first=pair.only_first_right,
+            second=pair.only_second_right,
         )
+        plain.text(sentences(counts, pair.verdict))
     # The document is this version's, so only a run of this version can be the selected one.
     own = [run.id for run in selection.runs]
     shown = next((run for run in (first, second) if run in own), selection.run_id)
@@ -192,12 +200,12 @@ def _pair(selection: Selection, runs: list[RunInfo]) -> None:
         "disagreements",
         215,
         opens={"pane": "models", "pair": f"{first},{second}", "run": shown, "reach": None},
-        label="Label",
-        first="First says",
-        second="Second says",
+        label=tr("Label"),
+        first=tr("First says"),
+        second=tr("Second says"),
     )
 
 
-@store.cached(8, "Comparing…")
+@store.cached(8, Phrase("Comparing…"))
 def _compared(first: Run, second: Run, dataset: Dataset) -> PairedComparison:
     return compare_pair(first, second, dataset)

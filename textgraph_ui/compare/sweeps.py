@@ -20,7 +20,9 @@ from textgraph_core.settings import Option
 from textgraph_core.trainers import sweeps
 from textgraph_core.trainers.sweeps import GRAPH_TEST, OFFERED, Sweep, SweepResults
 from textgraph_core.trainers.training import settings_of, title_of
-from textgraph_ui import actions, charts, empty_states, plain, saving, state, store, widgets
+from textgraph_core.translation import Phrase, clauses, sentences, tr, translated
+from textgraph_core.translation.terms import capitalised, setting_name, term
+from textgraph_ui import actions, charts, empty_states, plain, reader, saving, state, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.model_picker import pick_model, pick_recipe
 from textgraph_ui.selection import Selection, distinct
@@ -28,9 +30,9 @@ from textgraph_ui.train.costs import cost_of
 
 GRAPH_TEST_SEEDS = 3
 CONTROL_NAMES: dict[Value, str] = {
-    "real": "Its graph",
-    "none": "No edges",
-    "shuffled": "Shuffled edges",
+    "real": Phrase("Its graph"),
+    "none": Phrase("No edges"),
+    "shuffled": Phrase("Shuffled edges"),
 }
 
 
@@ -41,7 +43,7 @@ def sweep_view(selection: Selection) -> None:
         _chosen(selection, found)
     else:
         plain.notice(
-            "A sweep trains a run for each value and seed. The chart fills in as they finish."
+            tr("A sweep trains a run for each value and seed. The chart fills in as they finish.")
         )
 
 
@@ -57,7 +59,7 @@ def graph_test_view(selection: Selection) -> None:
         )
         request = _request(model)
         actions.button(
-            "Find out",
+            tr("Find out"),
             partial(_start, selection, request, GRAPH_TEST, EDGE_CONTROLS, GRAPH_TEST_SEEDS),
             f"test_{_key(request)}_{selection.dataset_id}",
             type="primary",
@@ -67,12 +69,17 @@ def graph_test_view(selection: Selection) -> None:
         _chosen(selection, found)
     else:
         plain.notice(
-            f"This trains {title_of(request)} on {selection.dataset_name} with its graph, "
-            f"with no edges and with shuffled edges, {GRAPH_TEST_SEEDS} seeds each."
+            tr(
+                "This trains {title} on {dataset} with its graph, with no edges and with shuffled "
+                "edges, {seeds} seeds each.",
+                title=title_of(request),
+                dataset=selection.dataset_name,
+                seeds=GRAPH_TEST_SEEDS,
+            )
         )
     plain.caption(controls_of(request))
     if has_documents and (cost := cost_of(settings_of(request), selection.dataset, "cpu")):
-        plain.caption(f"{cost} Later runs reuse the encoded texts.")
+        plain.caption(sentences(cost, tr("Later runs reuse the encoded texts.")))
 
 
 def _sweep_form(selection: Selection) -> None:
@@ -86,13 +93,13 @@ def _sweep_form(selection: Selection) -> None:
             st.container(width="content"),
         )
         captions = {name: options[name].title for name in OFFERED if name in options}
-        setting = widgets.select("Setting", "over", captions, width=150)
+        setting = widgets.select(tr("Setting"), "over", captions, width=150)
         with recipe_and_graph, widgets.row(vertical_alignment="bottom", width="content"):
             request = _request(model, swept=setting)
         written = values_field(options[setting])
-        seeds = widgets.number("Seeds", 2, 1, width=80) or 0
+        seeds = widgets.number(tr("Seeds"), 2, 1, key="sweep_seeds", width=80) or 0
         key = f"sweep_{_key(request)}_{setting}_{selection.dataset_id}"
-        if st.button("Start the sweep", key=key, type="primary"):
+        if st.button(tr("Start the sweep"), key=key, type="primary"):
             values = partial(sweeps.parse_values, options[setting], written)
             actions.submit(lambda: _start(selection, request, setting, values(), seeds))
 
@@ -101,7 +108,7 @@ def values_field(option: Option, **layout: Any) -> str:
     usual = ", ".join(
         f"{v:g}" if isinstance(v, float) else str(v) for v in sweeps.usual_values(option)
     )
-    return st.text_input("Values", usual, key=f"values {option.name} {usual}", **layout)
+    return st.text_input(tr("Values"), usual, key=f"values {option.name} {usual}", **layout)
 
 
 def _request(model: str, swept: str = GRAPH_TEST) -> Request:
@@ -112,8 +119,10 @@ def _request(model: str, swept: str = GRAPH_TEST) -> Request:
         return request
     for setting in ("encoder",) if swept in ("graph", "window", "k") else ("graph", "encoder"):
         option = entry.settings.options()[setting]
-        offered = {name: name for name in (option.default, *option.offered)}
-        value = widgets.select(option.title, f"{setting}_of_{model}", offered, width=140)
+        offered = {name: term(name) for name in (option.default, *option.offered)}
+        value = widgets.select(
+            translated(option.title), f"{setting}_of_{model}", offered, width=140
+        )
         request.settings |= {setting: value} if value != option.default else {}
     return request
 
@@ -130,18 +139,23 @@ def _start(
     sweep = sweeps.submit_sweep(
         store.queue(), selection.dataset_id, request, setting, values, seeds
     )
-    message = f"{_name(sweep)} on {selection.dataset_name}: {len(sweep.cells)} runs are queued."
+    message = tr(
+        "{name} on {dataset}: {count} runs are queued.",
+        name=_name(sweep),
+        dataset=selection.dataset_name,
+        count=len(sweep.cells),
+    )
     return Done(message, partial(state.put, sweep=sweep.id))
 
 
 def _delete(sweep: Sweep) -> Done:
     if not sweeps.delete_sweep(store.queue(), sweep):
-        return Done(f"{_name(sweep)} was deleted already.", kind="info")
-    return Done(f"Deleted {_name(sweep)} and its runs.")
+        return Done(tr("{name} was deleted already.", name=_name(sweep)), kind="info")
+    return Done(tr("Deleted {name} and its runs.", name=_name(sweep)))
 
 
 def _name(sweep: Sweep) -> str:
-    return f"{sweep.model_name} by {sweep.setting}"
+    return tr("{model} by {setting}", model=sweep.model_name, setting=setting_name(sweep.setting))
 
 
 def _sweeps_of(selection: Selection, graph_tests: bool) -> list[Sweep]:
@@ -153,19 +167,25 @@ def _sweeps_of(selection: Selection, graph_tests: bool) -> list[Sweep]:
 
 
 def _chosen(selection: Selection, found: list[Sweep]) -> None:
-    captions = distinct({s.id: f"{_name(s)}, {s.created.astimezone():%d %b %H:%M}" for s in found})
+    captions = distinct({s.id: clauses(_name(s), reader.moment(s.created)) for s in found})
     with widgets.row(vertical_alignment="bottom"):
-        chosen = widgets.select("Results shown", "sweep", captions, width=340)
+        chosen = widgets.select(tr("Results shown"), "sweep", captions, width=340)
         sweep = next(sweep for sweep in found if sweep.id == chosen)
         actions.confirm(
-            "Delete",
-            [f"Delete {captions[chosen]}, with its {len(sweep.cells)} runs?"],
-            "Stop it and delete its runs",
+            tr("Delete"),
+            [
+                tr(
+                    "Delete {name}, with its {count} runs?",
+                    name=captions[chosen],
+                    count=len(sweep.cells),
+                )
+            ],
+            tr("Stop it and delete its runs"),
             partial(_delete, sweep),
             f"delete_sweep_{sweep.id}",
         )
     active = bool(_pending(sweep))
-    st.fragment(_results, run_every=1 if active else None)(selection, sweep, active)
+    reader.fragment(_results, 1 if active else None)(selection, sweep, active)
 
 
 def _pending(sweep: Sweep) -> int:
@@ -180,34 +200,49 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
     done = len(results.runs)
     if pending:
         queue.ensure_worker()
-        st.progress(done / len(sweep.cells), f"{done} of {len(sweep.cells)} runs finished")
+        st.progress(
+            done / len(sweep.cells),
+            tr("{done} of {total} runs finished", done=done, total=len(sweep.cells)),
+        )
     elif done < len(sweep.cells):
         plain.notice(
-            f"{len(sweep.cells) - done} of {len(sweep.cells)} runs are missing, so there is no "
-            "verdict. The Train page shows any failures; a command may still be training them.",
+            tr(
+                "{count} of {total} runs are missing, so there is no verdict. The Train page "
+                "shows any failures; a command may still be training them.",
+                count=len(sweep.cells) - done,
+                total=len(sweep.cells),
+            ),
             "warning",
         )
     elif selection.has_documents:
-        plain.notice(_conclusion(sweep.id, selection.dataset, sweep, results))
+        headline, rest = _conclusion(sweep.id, selection.dataset, sweep, results)
+        plain.notice(plain.line(headline and plain.bold(headline), rest))
     if not done:
         return
     point = charts.show(_figure(sweep, results), 330, "sweep", _name(sweep), clickable=True)
     with widgets.row(key="under sweep", wrap=False):
-        plain.caption("Click a seed's dot for that run's errors.")
+        plain.caption(tr("Click a seed's dot for that run's errors."))
         saving.printed_files(sweep_table(sweep, results), "sweep", type="tertiary")
     if point and point.get("customdata"):
         state.go_to_run(selection.dataset_id, point["customdata"][0])
 
 
 @store.cached(8)
-def _conclusion(sweep_id: str, dataset: Dataset, _sweep: Sweep, _results: SweepResults) -> str:
+def _conclusion(
+    sweep_id: str, dataset: Dataset, _sweep: Sweep, _results: SweepResults
+) -> tuple[str, str]:
+    """Its headline, if it has one, and the rest."""
     if _sweep.is_graph_test:
         tested = graph_test(_sweep.runs, Workspace(), dataset, _sweep.model_name)
-        return plain.html("<b>{}</b> {}", tested.headline, tested.evidence)
+        return tested.headline, tested.evidence
     leading = best_value(_sweep.runs, Workspace(), dataset, _sweep.model_name, _sweep.setting)
     best, test = _results.best[0], _results.summary.test[_results.best].iloc[0]
-    tested_at = "" if pd.isna(test) else f" At {best}, the test accuracy is {test:.1%}."
-    return leading + tested_at
+    tested_at = (
+        ""
+        if pd.isna(test)
+        else Phrase("At {value}, the test accuracy is {accuracy:.1%}.", value=best, accuracy=test)
+    )
+    return "", sentences(leading, tested_at)
 
 
 def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
@@ -216,7 +251,7 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
     means = go.Scatter(
         x=[values.index(value) for value in summary.index],
         y=summary[split],
-        name="mean, and deviation over seeds",
+        name=tr("mean, and deviation over seeds"),
         hoverinfo="skip",
         mode="markers" if sweep.is_graph_test else "lines+markers",
         marker={"size": 12, "color": ACCENT, "symbol": "diamond"},
@@ -228,26 +263,26 @@ def _figure(sweep: Sweep, results: SweepResults) -> go.Figure:
             for value, seed in zip(results.runs.value, results.runs.seed, strict=True)
         ],
         y=results.runs[split],
-        name="one seed",
+        name=tr("one seed"),
         mode="markers",
         marker={"size": 9, "color": GREY},
         customdata=[[run] for run in results.runs.run],
         hovertemplate="%{y:.1%}<extra></extra>",
     )
-    names = [CONTROL_NAMES.get(value, str(value)) for value in values]
+    names = [CONTROL_NAMES.get(value, term(str(value))) for value in values]
     across = {
         **charts.names_axis(names),
         "range": [-0.5, len(values) - 0.5],
         "title": ""
         if sweep.is_graph_test
-        else entry_of(sweep.request.model).settings.options()[sweep.setting].title,
+        else translated(entry_of(sweep.request.model).settings.options()[sweep.setting].title),
     }
     return go.Figure(
         [means, seeds],
         {
             "xaxis": across,
             "yaxis": {
-                "title": f"{split.capitalize()} accuracy",
+                "title": tr("{split} accuracy", split=capitalised(term(split))),
                 **charts.accuracy_axis(results.runs[split]),
             },
         },

@@ -12,6 +12,8 @@ from textgraph_core.data.review import DROPPED, read_review
 from textgraph_core.data.versions import revise
 from textgraph_core.figures import counted
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import Phrase, tr
+from textgraph_core.translation.terms import term
 from textgraph_ui import actions, plain, store, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.review import review_list, review_saving
@@ -25,17 +27,20 @@ def show(selection: Selection) -> None:
     spare = cases[cases.is_spare & ~cases.index.isin(list(decided))]
     with widgets.row(wrap=False):
         plain.text(
-            f"Documents that repeat another's words: {len(cases):,}. Of a test text that leaks "
-            "into training, the test copy stays. Copies with two labels are yours to decide."
+            tr(
+                "Documents that repeat another's words: {count:,}. Of a test text that leaks into "
+                "training, the test copy stays. Copies with two labels are yours to decide.",
+                count=len(cases),
+            )
         )
         actions.button(
-            f"Remove {counted(len(spare), 'spare row')} now",
+            tr("Remove {rows} now", rows=counted(len(spare), "spare row")),
             partial(_remove, dataset, spare.row.tolist()),
             f"remove_duplicates_{dataset.info.id}",
             disabled=spare.empty,
         )
     no_run = replace(selection, run_id=None)  # this page shows none, so none is trained again
-    review_list.show(no_run, "duplicates", cases, "No document repeats another.")
+    review_list.show(no_run, "duplicates", cases, tr("No document repeats another."))
 
 
 def _remove(dataset: Dataset, rows: list[int]) -> Done:
@@ -44,14 +49,20 @@ def _remove(dataset: Dataset, rows: list[int]) -> Done:
     return review_saving.store_version(revise(dataset, replace(changes, dropped=dropped)), dataset)
 
 
-@store.cached(2, "Looking for copies…")
+@store.cached(2, Phrase("Looking for copies…"))
 def _cases(dataset: Dataset) -> pd.DataFrame:
     table = duplicates(dataset)
     twins = zip(table.twin_split, table.twin, table.twin_label, strict=True)
     return table.assign(
         proposal=np.where(table.is_spare, review_list.DROP, ""),
-        why=[
-            f"It repeats {split} document {row}, labelled {label}." for split, row, label in twins
-        ],
+        why=review_list.reasons(
+            Phrase(
+                "It repeats {split} document {row}, labelled {label}.",
+                split=term(split),
+                row=row,
+                label=label,
+            )
+            for split, row, label in twins
+        ),
         likely=table.twin_label.map(lambda label: [label]),
     ).set_index("place")

@@ -3,22 +3,27 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from textgraph_core.arrays import Ints
 from textgraph_core.data.dataset import SPLITS, Dataset
 from textgraph_core.data.health import Finding, findings
-from textgraph_core.figures import shortened
+from textgraph_core.data.places import shown_place
+from textgraph_core.figures import counted, shortened
 from textgraph_core.pictures.colours import ACCENT, label_colours
 from textgraph_core.text.tokens import written_forms
+from textgraph_core.translation import Phrase, clauses, joined, sentences, tr, translated
+from textgraph_core.translation.stored import stored
+from textgraph_core.translation.terms import term
 from textgraph_ui import charts, plain, saving, state, store, tables, widgets
 from textgraph_ui.data import changes
 from textgraph_ui.selection import Selection
 
 CHART_LABELS = 10
 LENGTH_SAMPLE = 1000
-SKIPPED = "Skipped rows"
+SKIPPED = Phrase("Skipped rows")
 
 
 def show(selection: Selection) -> None:
@@ -26,7 +31,7 @@ def show(selection: Selection) -> None:
     with widgets.row():
         plain.text(summary(dataset))
         changes.show(selection)
-    if details := " ".join([dataset.info.credit, *dataset.info.notes]).strip():
+    if details := sentences(dataset.info.credit, *dataset.info.notes):
         plain.caption(details)
     left, right = st.columns([1, 1.7], gap="medium")
     with left:
@@ -39,12 +44,22 @@ def show(selection: Selection) -> None:
 
 def summary(dataset: Dataset) -> str:
     counts = dataset.frame.split.value_counts()
-    splits = ", ".join(f"{counts[split]:,} {split}" for split in SPLITS if split in counts)
-    skipped = f" · {len(dataset.skipped):,} rows skipped" if len(dataset.skipped) else ""
-    return (
-        f"{len(dataset.frame):,} documents ({splits}) · {len(dataset.label_counts())} "
-        f"labels{skipped}"
+    splits = (
+        tr("{count:,} {split}", count=counts[split], split=term(split))
+        for split in SPLITS
+        if split in counts
     )
+    parts = [
+        tr(
+            "{documents} ({splits})",
+            documents=counted(len(dataset.frame), "document"),
+            splits=clauses(*splits),
+        ),
+        counted(len(dataset.label_counts()), "label"),
+        tr("{rows} skipped", rows=counted(len(dataset.skipped), "row"))
+        * bool(len(dataset.skipped)),
+    ]
+    return joined(parts, " · ")
 
 
 def colours_of(dataset: Dataset) -> Mapping[str, str]:
@@ -58,13 +73,15 @@ def label_chart(dataset: Dataset, height: int, clickable: bool = False) -> str |
         return None
     shown = counts.head(min(CHART_LABELS, height // 30))
     title = (
-        "Documents" if len(shown) == len(counts) else f"The largest {len(shown)} of {len(counts)}"
+        tr("Documents")
+        if len(shown) == len(counts)
+        else tr("The largest {count} of {total}", count=len(shown), total=len(counts))
     )
     point = charts.show(
         charts.label_bars(shown, colours_of(dataset), title),
         min(height, 90 + 34 * len(shown)),
         "label_counts",
-        "Documents by label",
+        tr("Documents by label"),
         clickable=clickable,
     )
     return str(shown.index[point["y"]]) if point else None
@@ -83,11 +100,12 @@ def length_chart(dataset: Dataset, height: int) -> None:
         marker_color=ACCENT,
         hoverinfo="skip",
     )
-    title = f"Words in a document (median {np.median(lengths):.0f})"
+    title = tr("Words in a document (median {median:.0f})", median=np.median(lengths))
     remarks = [
-        f"{len(lengths):,} of {len(dataset.frame):,} documents"
+        tr("{count:,} of {total:,} documents", count=len(lengths), total=len(dataset.frame))
         * (len(lengths) < len(dataset.frame)),
-        f"the last bar goes up to {lengths.max():,}" * int(lengths.max() > longest),
+        tr("the last bar goes up to {longest:,}", longest=lengths.max())
+        * int(lengths.max() > longest),
     ]
     if any(remarks):
         title += f"<br><sup>{'; '.join(filter(None, remarks))}</sup>"
@@ -97,17 +115,28 @@ def length_chart(dataset: Dataset, height: int) -> None:
         ),
         height,
         "lengths",
-        "The lengths of the documents",
+        tr("The lengths of the documents"),
     )
 
 
 def skipped_rows(dataset: Dataset, height: int) -> None:
     reasons = dataset.skipped.reason.value_counts()
-    plain.caption("; ".join(f"{reason}: {count:,}" for reason, count in reasons.items()))
-    shown = dataset.skipped.assign(content=dataset.skipped.content.map(shortened))
-    st.dataframe(
-        shown.rename(columns=str.capitalize), hide_index=True, height=tables.fitted(shown, height)
+    named = {reason: translated(stored(str(reason))) for reason in reasons.index}
+    plain.caption(
+        "; ".join(
+            tr("{title}: {text}", title=named[reason], text=f"{count:,}")
+            for reason, count in reasons.items()
+        )
     )
+    rows = dataset.skipped
+    shown = pd.DataFrame(
+        {
+            tr("Where"): rows["where"].map(lambda place: translated(shown_place(place))),
+            tr("Reason"): rows.reason.map(named),
+            tr("Content"): rows.content.map(shortened),
+        }
+    )
+    st.dataframe(shown, hide_index=True, height=tables.fitted(shown, height))
     saving.table_file(dataset.skipped, "skipped_rows")
 
 
@@ -129,13 +158,15 @@ def _lengths(dataset: Dataset) -> Ints:
 
 def _documents(dataset: Dataset) -> None:
     found = {finding.title: finding for finding in findings_of(dataset)}
-    captions = {title: f"{title} ({len(finding.rows):,})" for title, finding in found.items()}
+    captions = {
+        title: f"{translated(title)} ({len(finding.rows):,})" for title, finding in found.items()
+    }
     if len(dataset.skipped):
-        captions[SKIPPED] = f"{SKIPPED} ({len(dataset.skipped):,})"
+        captions[SKIPPED] = f"{translated(SKIPPED)} ({len(dataset.skipped):,})"
     chosen = state.get("finding") if state.get("finding") in captions else None
     if captions:
         st.pills(
-            "Worth a look before training",
+            tr("Worth a look before training"),
             list(captions),
             format_func=captions.__getitem__,
             wrap=True,
@@ -143,7 +174,7 @@ def _documents(dataset: Dataset) -> None:
         )
     elif dataset.label_counts():
         plain.caption(
-            "No duplicates, conflicting or rare labels, or test texts in training were found."
+            tr("No duplicates, conflicting or rare labels, or test texts in training were found.")
         )
     if chosen == SKIPPED:
         skipped_rows(dataset, 380)
@@ -153,23 +184,23 @@ def _documents(dataset: Dataset) -> None:
         with widgets.row(wrap=False):
             plain.caption(found[chosen].detail)
             if found[chosen].is_about_copies:
-                st.button("Remove or review", on_click=lambda: state.put(data="duplicates"))
+                st.button(tr("Remove or review"), on_click=lambda: state.put(data="duplicates"))
         frame = frame.loc[found[chosen].rows]
     else:
         counts = dataset.label_counts()
         with widgets.row():
             words = state.get("find")
             st.text_input(
-                "Search",
-                placeholder="Search the texts",
+                tr("Search"),
+                placeholder=tr("Search the texts"),
                 label_visibility="collapsed",
                 **widgets.bound("find", words),
             )
-            options = {"": "Any label"} | {
+            options = {"": tr("Any label")} | {
                 name: f"{name} ({count:,})" for name, count in counts.items()
             }
             label = widgets.select(
-                "Label", "label", options, label_visibility="collapsed", width=240
+                tr("Label"), "label", options, label_visibility="collapsed", width=240
             )
         frame = tables.containing(frame[frame.label == label] if label else frame, words)
-    tables.documents(frame, "documents", 380, label="Label", split="Split")
+    tables.documents(frame, "documents", 380, label=tr("Label"), split=tr("Split"))

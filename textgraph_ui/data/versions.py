@@ -10,6 +10,8 @@ from textgraph_core.data.records import DatasetInfo
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import read_probabilities
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import clauses, tr, translated
+from textgraph_core.translation.terms import titled
 from textgraph_ui import saving, state, store, tables
 from textgraph_ui.selection import Selection
 
@@ -25,25 +27,29 @@ def show(selection: Selection) -> None:
 
     table = pd.DataFrame(
         {
-            "Version": [
+            tr("Version"): [
                 numbers[info.id] + " ◂" * (info.id == selection.dataset_id) for info in family
             ],
-            "From": [numbers.get(info.parent or "", "") for info in family],
-            "Documents": [info.documents for info in family],
-            "What changed": [info.change or "As it was read." for info in family],
-            "What it did": [effect(info) for info in family],
+            tr("From"): [numbers.get(info.parent or "", "") for info in family],
+            tr("Documents"): [info.documents for info in family],
+            tr("What changed"): [
+                translated(info.change) or tr("As it was read.") for info in family
+            ],
+            tr("What it did"): [effect(info) for info in family],
         },
         index=list(numbers),
     )
-    wide = {"What it did": st.column_config.TextColumn(width=850)}
+    wide = {tr("What it did"): st.column_config.TextColumn(width=850)}
     if clicked := tables.clicked_row(table, "versions", column_config=wide):
         state.open_dataset(clicked)
         st.rerun()
     saving.table_file(
         table,
         "versions",
-        "Click a version to open it. Its effect shows once the same model is trained on it and on "
-        "the one before; both are scored against the newer labels.",
+        tr(
+            "Click a version to open it. Its effect shows once the same model is trained on it "
+            "and on the one before; both are scored against the newer labels."
+        ),
     )
 
 
@@ -61,7 +67,9 @@ def effect_of(
         return None
     before = min(alike, key=lambda other: other.seed != run.seed)
     effect = _effect(parent.id, before.id, version.id, run.id)
-    return effect and f"{run.title}, v{parent.version} → v{version.version}: {effect}"
+    return effect and translated(
+        titled(clauses(run.title, f"v{parent.version} → v{version.version}"), effect)
+    )
 
 
 def _runs_on(dataset: DatasetInfo, runs: Sequence[RunInfo]) -> list[RunInfo]:

@@ -7,7 +7,9 @@ from textgraph_core.analysis.edge_worth import has_edges, leads, turning_edge
 from textgraph_core.arrays import Floats
 from textgraph_core.figures import shortened
 from textgraph_core.models.base import Edits
+from textgraph_core.pictures.markup import say
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import sentences, tr
 from textgraph_ui import plain, store
 from textgraph_ui.document import picker
 from textgraph_ui.document.picker import OpenDocument, explained
@@ -19,19 +21,21 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
         return
     both = _leads(opened.run, opened.text, opened.edits, found.label, found.against)
     with_edges, without = (round(float(lead), 2) for lead in both)
+    worth = say(
+        "The edges are worth {logits} logits for {label}",
+        logits=plain.bold(f"{abs(with_edges - without):.2f}"),
+        label=plain.chip(found.label if with_edges >= without else found.against, colours),
+    )
+    lead = tr(
+        "The lead of {label} is {with_edges:z.2f} with them, and {without:z.2f} without.",
+        label=shortened(found.label, 30),
+        with_edges=with_edges,
+        without=without,
+    )
+    mixed = tr("The encoder has mixed the words already.") * opened.run.predictor.has_encoder
+    hint = tr("Logits go on growing once the probability reads 100 %.")
     st.html(
-        plain.html(
-            '<div title="Logits go on growing once the probability reads 100 %.">'
-            "The edges are worth <b>{:.2f}</b> logits for {}</div>",
-            abs(with_edges - without),
-            plain.chip(found.label if with_edges >= without else found.against, colours),
-        )
-        + plain.small(
-            f"The lead of {shortened(found.label, 30)} is {with_edges:z.2f} with them, and "
-            f"{without:z.2f} without."
-            + " The encoder has mixed the words already."
-            * opened.run.predictor.has_encoder
-        )
+        plain.html('<div title="{}">{}</div>', hint, worth) + plain.small(sentences(lead, mixed))
     )
     if opened.is_edited or not offer_cut:
         return
@@ -40,10 +44,16 @@ def show(opened: OpenDocument, offer_cut: bool) -> None:
     pair, label = turning
     ends = "–".join(shortened(word, 20) for word in sorted(pair, key=opened.text.lower().find))
     st.html(
-        plain.html("<div>Without <b>{}</b>, it says {}</div>", ends, plain.chip(label, colours))
+        plain.line(
+            say(
+                "Without {edge}, it says {label}",
+                edge=plain.bold(ends),
+                label=plain.chip(label, colours),
+            )
+        )
     )
     st.button(
-        "Cut this edge",
+        tr("Cut this edge"),
         on_click=picker.toggle_edge,
         args=(opened.edits, pair),
         type="primary",

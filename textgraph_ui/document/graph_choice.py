@@ -6,10 +6,11 @@ from textgraph_core.analysis.model_view import graph_settings, own_reach
 from textgraph_core.builders.settings import MAX_REACH
 from textgraph_core.models.base import Edits
 from textgraph_core.models.classifier import Classifier
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import state, widgets
 
 OWN, BOTH = "own", "both"
-KINDS = {"window": "Window", "knn": "kNN"}
+KINDS = {"window": Phrase("Window"), "knn": "kNN"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def switch(classifier: Classifier) -> None:
 
 
 def _captions(classifier: Classifier) -> dict[str, str]:
-    return ({OWN: "Its own"} if own_kind(classifier) == OWN else {}) | KINDS | {BOTH: "Both"}
+    return (
+        ({OWN: tr("Its own")} if own_kind(classifier) == OWN else {}) | KINDS | {BOTH: tr("Both")}
+    )
 
 
 def _chosen(classifier: Classifier) -> str:

@@ -6,7 +6,9 @@ from markupsafe import Markup
 from textgraph_core.analysis.attribution import pair_of
 from textgraph_core.analysis.model_view import WordInternals, internals
 from textgraph_core.figures import shortened
+from textgraph_core.pictures.markup import say
 from textgraph_core.pictures.scene import Scene
+from textgraph_core.translation import tr
 from textgraph_ui import plain
 from textgraph_ui.document import picker
 from textgraph_ui.document.picker import OpenDocument
@@ -36,43 +38,47 @@ def _word(opened: OpenDocument, word: str, inside: WordInternals) -> None:
     st.html(
         _heading(opened, word, None if removed else opened.explanation().words.get(word, 0.0))
         + plain.facts(own)
-        + _edge_facts({f"from {sender}": senders[sender] for sender in strongest})
+        + _edge_facts({tr("from {sender}", sender=sender): senders[sender] for sender in strongest})
         + plain.small(
-            f"The strongest {SENDERS} of {len(senders)} senders." * (len(senders) > SENDERS)
+            tr("The strongest {count} of {total} senders.", count=SENDERS, total=len(senders))
+            * (len(senders) > SENDERS)
         )
     )
-    caption = "Put the word back" if removed else "Remove this word"
+    caption = tr("Put the word back") if removed else tr("Remove this word")
     st.button(caption, on_click=picker.toggle_word, args=(opened.edits, word), width="stretch")
 
 
 def _edge(opened: OpenDocument, pair: tuple[str, str], inside: WordInternals) -> None:
     cut = pair_of(*pair) in opened.edits.cut
     both_ways = {
-        f"{a} to {b}": inside.edges[a, b] for a, b in (pair, pair[::-1]) if (a, b) in inside.edges
+        tr("{sender} to {receiver}", sender=a, receiver=b): inside.edges[a, b]
+        for a, b in (pair, pair[::-1])
+        if (a, b) in inside.edges
     }
     score = None if cut else opened.explanation().edges.get(pair_of(*pair), 0.0)
     st.html(_heading(opened, " – ".join(pair), score) + _edge_facts(both_ways))
-    caption = "Put the edge back" if cut else "Remove this edge"
+    caption = tr("Put the edge back") if cut else tr("Remove this edge")
     st.button(caption, on_click=picker.toggle_edge, args=(opened.edits, pair), width="stretch")
 
 
 def _heading(opened: OpenDocument, name: str, score: float | None) -> Markup:
-    title = plain.html("<b>{}</b>", shortened(name, 60))
+    title = plain.bold(shortened(name, 60))
     if score is None:
-        return plain.html("<div>{} is removed.</div>", title)
+        return plain.line(say("{name} is removed.", name=title))
     found = opened.explanation()
     towards = plain.chip(found.label if score >= 0 else found.against, opened.colours)
-    return plain.html(
-        '<div class="tg-text" title="Scores are {}.">{} pushes {:.2f} towards {} in the end</div>',
-        found.method,
-        title,
-        abs(score),
-        towards,
+    push = say(
+        "{name} pushes {score:.2f} towards {label} in the end",
+        name=title,
+        score=abs(score),
+        label=towards,
     )
+    hint = tr("Scores are {method}.", method=found.method)
+    return plain.html('<div class="tg-text" title="{}">{}</div>', hint, push)
 
 
 def _edge_facts(edges: dict[str, dict[str, float]]) -> Markup:
-    header = ["Messages", *next(iter(edges.values()))] if edges else []
+    header = [tr("Messages"), *next(iter(edges.values()))] if edges else []
     rows = [
         (shortened(name, 30), *(f"{value:.2f}" for value in values.values()))
         for name, values in edges.items()

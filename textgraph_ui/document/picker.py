@@ -15,7 +15,8 @@ from textgraph_core.data.samples import NEWS, SAMPLES, sentence_for
 from textgraph_core.errors import MissingError
 from textgraph_core.models.base import NO_EDITS, Edits
 from textgraph_core.runs.run import Run
-from textgraph_ui import actions, plain, state, store, tables, widgets
+from textgraph_core.translation import Phrase, tr
+from textgraph_ui import actions, plain, reader, state, store, tables, widgets
 from textgraph_ui.document import graph_choice
 from textgraph_ui.selection import Selection, follow_language
 
@@ -65,15 +66,15 @@ def controls(selection: Selection) -> None:
 
     typed = state.get("text") if state.get_number("doc") is None else ""
     st.text_input(
-        "Your own text",
-        placeholder="Type any text and press Enter",
+        tr("Your own text"),
+        placeholder=tr("Type any text and press Enter"),
         label_visibility="collapsed",
         **widgets.controlled("typed", typed, open_typed),
     )
     if selection.has_documents:
         for icon, step, hint in (
-            ("chevron_left", -1, "Previous document"),
-            ("chevron_right", 1, "Next document"),
+            ("chevron_left", -1, tr("Previous document")),
+            ("chevron_right", 1, tr("Next document")),
         ):
             st.button(
                 "",
@@ -83,13 +84,15 @@ def controls(selection: Selection) -> None:
                 on_click=actions.reporting()(_step),
                 args=(selection, step),
             )
-        if st.button("Browse"):
-            _browse(selection.dataset)
+        if st.button(tr("Browse")):
+            reader.dialog(tr("Choose a document"), "large", _browse, selection.dataset)
 
 
 def open_document(selection: Selection, variant: Run | None = None) -> OpenDocument:
     row, typed, edited = state.get_number("doc"), state.get("text"), state.get("edited")
-    limits.check(len(edited or typed), limits.DOCUMENT_CHARACTERS, "The text", "characters")
+    limits.check(
+        len(edited or typed), limits.DOCUMENT_CHARACTERS, Phrase("The text"), Phrase("characters")
+    )
     original = typed or sentence_for(selection.dataset_id) or SAMPLES[NEWS].sentence
     label = split = None
     opens_on_example = selection.sample and selection.sample.kind == "reviews"
@@ -99,8 +102,10 @@ def open_document(selection: Selection, variant: Run | None = None) -> OpenDocum
     if row is not None:
         if not selection.has_documents or row >= len(selection.dataset.frame):
             raise MissingError(
-                f"Document {row} of {selection.dataset_name} is not in this workspace. Type a "
-                "text, or pick another."
+                "Document {row} of {dataset} is not in this workspace. Type a text, or pick "
+                "another.",
+                row=row,
+                dataset=selection.dataset_name,
             )
         original, label, split = selection.dataset.frame.iloc[row][
             ["text", "label", "split"]
@@ -165,28 +170,33 @@ def _step(selection: Selection, step: int) -> None:
     state.open_document(int(rows[(np.searchsorted(rows, row) + step) % len(rows)]))
 
 
-@st.dialog("Choose a document", width="large")
 def _browse(dataset: Dataset) -> None:
     with widgets.row():
         words = st.text_input(
-            "Search", placeholder="Search the texts", label_visibility="collapsed"
+            tr("Search"), placeholder=tr("Search the texts"), label_visibility="collapsed"
         )
         label = st.selectbox(
-            "Label",
+            tr("Label"),
             list(dataset.label_counts()),
             None,
-            placeholder="Any label",
+            placeholder=tr("Any label"),
             label_visibility="collapsed",
             width=220,
         )
         row = widgets.number(
-            "Number", None, 1, placeholder="Number", label_visibility="collapsed", width=160
+            tr("Number"), None, 1, placeholder=tr("Number"), label_visibility="collapsed", width=160
         )
     if row is not None and row not in dataset.frame.index:
-        plain.notice(f"The documents are numbered from 0 to {len(dataset.frame) - 1}.", "warning")
+        plain.notice(
+            tr("The documents are numbered from 0 to {last}.", last=len(dataset.frame) - 1),
+            "warning",
+        )
         return
     frame = tables.containing(dataset.frame, words)
     frame = frame if label is None else frame[frame.label == label]
     tables.documents(
-        frame if row is None else dataset.frame.loc[[row]], "browse", label="Label", split="Split"
+        frame if row is None else dataset.frame.loc[[row]],
+        "browse",
+        label=tr("Label"),
+        split=tr("Split"),
     )

@@ -22,6 +22,7 @@ from textgraph_core.pictures.outline import DOCUMENT, WIDEST, Outline, outline
 from textgraph_core.pictures.scene import Player, Scene
 from textgraph_core.pictures.tints import leaning_player
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import tr
 from textgraph_ui import state, store, widgets
 from textgraph_ui.document import graph_choice
 from textgraph_ui.document.picker import OpenDocument, change, explained, parse_edge
@@ -40,7 +41,7 @@ def show(opened: OpenDocument, puzzle: Puzzle | None) -> Scene:
             cut_all = widgets.controlled(
                 "no_edges_widget", opened.edits.no_edges, lambda on: change(no_edges=on or None)
             )
-            st.toggle("Cut all edges", **cut_all)
+            st.toggle(tr("Cut all edges"), **cut_all)
         if puzzle:
             puzzle.controls()
     choices, scenes = graph_choice.shown(selected.lead), []
@@ -94,7 +95,9 @@ def _scene(opened: OpenDocument, edits: Edits, alone: bool, widest: int) -> Scen
         scene.views, scene.passage = ["graph"], None
         if is_read:
             share = percent(found.probabilities[found.label])
-            scene.note = f"Over this graph: {shortened(found.label, 30)} {share}"
+            scene.note = tr(
+                "Over this graph: {label} {share}", label=shortened(found.label, 30), share=share
+            )
     return scene
 
 
@@ -126,7 +129,7 @@ def _offer_graphml(opened: OpenDocument, edits: Edits) -> None:
         else opened.explanation()
     )
     widgets.download(
-        "GraphML, all words",
+        tr("GraphML, all words"),
         lambda: graphml(word_graph(lead, text, edits), found),
         "graph.graphml",
         width="stretch",

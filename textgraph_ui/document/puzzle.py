@@ -10,11 +10,14 @@ import streamlit as st
 from textgraph_core.builders import builder_of
 from textgraph_core.builders.builder import Reach
 from textgraph_core.builders.settings import MAX_REACH
+from textgraph_core.figures import counted
 from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.runs.records import Value
 from textgraph_core.runs.run import Run
 from textgraph_core.trainers.trials import Trials
-from textgraph_ui import charts, plain, state, widgets
+from textgraph_core.translation import sentences, tr, translated
+from textgraph_core.translation.terms import setting_name
+from textgraph_ui import charts, plain, reader, state, widgets
 from textgraph_ui.document import graph_choice
 from textgraph_ui.selection import Selection
 
@@ -63,10 +66,10 @@ class Puzzle:
 
     def controls(self) -> None:
         own = self.trials.base.info.settings
-        widgets.toggle("Directed", "directed", bool(own["directed"]))
+        widgets.toggle(tr("Directed"), "directed", bool(own["directed"]))
         if "steps" in own:
             rounds = sorted({*ROUNDS, int(own["steps"])})
-            captions = {str(n): str(n) for n in rounds} | {"1": "1 round"}
+            captions = {str(n): str(n) for n in rounds} | {"1": counted(1, "round")}
             widgets.switch("rounds", captions, str(own["steps"]))
 
     def curve(self) -> None:
@@ -74,18 +77,26 @@ class Puzzle:
             self.trials.get(NO_EDGES)
         progress = self.trials.progress
         with st.container(border=True, key="curve"):
-            headline = plain.html("<div><b>{}</b></div>", self._headline())
+            headline = plain.line(plain.bold(self._headline()))
             st.html(
-                plain.small(f"A generated puzzle: twin texts have the same words. {self.task}")
+                plain.small(
+                    sentences(tr("A generated puzzle: twin texts have the same words."), self.task)
+                )
                 + headline
             )
             charts.show(
-                self._figure(), 170, "puzzle_curve", f"Validation accuracy by {self.reach.setting}"
+                self._figure(),
+                170,
+                "puzzle_curve",
+                tr("Validation accuracy by {setting}", setting=setting_name(self.reach.setting)),
             )
             with widgets.row(gap="xsmall"):
-                st.button(f"Try each {self.reach.setting}", on_click=self._sweep)
+                st.button(
+                    tr("Try each {setting}", setting=setting_name(self.reach.setting)),
+                    on_click=self._sweep,
+                )
                 if progress[1] or self.trained is None:
-                    _watch(self.trials, progress)
+                    reader.fragment(_watch, POLL_SECONDS)(self.trials, progress)
         # The first training would spend a second on this import, and the page is drawn already.
         import_module("sklearn.utils.extmath")
 
@@ -99,11 +110,14 @@ class Puzzle:
 
     def _headline(self) -> str:
         if self.trained is None:
-            return "Training on this graph…"
-        return f"Trained on this graph: {_accuracy(self.trained):.0%} right"
+            return tr("Training on this graph…")
+        return tr("Trained on this graph: {accuracy:.0%} right", accuracy=_accuracy(self.trained))
 
     def _figure(self) -> go.Figure:
-        name, values = self.reach.setting, range(self.reach.lowest, MAX_REACH + 1)
+        name, values = (
+            translated(setting_name(self.reach.setting)),
+            range(self.reach.lowest, MAX_REACH + 1),
+        )
         runs = {value: run for value in values if (run := self.trials.finished(self._at(value)))}
         points = go.Scatter(
             x=list(runs),
@@ -115,13 +129,15 @@ class Puzzle:
         )
         axes = {
             "xaxis": {"title": name, "range": [0, MAX_REACH + 1], "title_standoff": 2},
-            "yaxis": {"title": "Validation", "range": [0.38, 1.06], "tickformat": ".0%"},
+            "yaxis": {"title": tr("Validation"), "range": [0.38, 1.06], "tickformat": ".0%"},
         }
         figure, bag = go.Figure(points, axes), self.trials.finished(NO_EDGES)
         return figure.add_hline(
             _accuracy(bag) if bag else 0.5,
             line={"color": GREY, "dash": "dot"},
-            annotation_text=f"no edges: {_accuracy(bag):.0%}" if bag else "chance",
+            annotation_text=tr("no edges: {accuracy:.0%}", accuracy=_accuracy(bag))
+            if bag
+            else tr("chance"),
             annotation_position="bottom right",
         )
 
@@ -131,9 +147,8 @@ def _accuracy(run: Run) -> float:
     return run.info.validation.accuracy
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _watch(trials: Trials, drawn: tuple[int, int]) -> None:
     # With none to come, the run was finished while the page was being drawn.
     if trials.progress != drawn or not drawn[1]:
         st.rerun()
-    plain.caption(f"{drawn[1]} to train…")
+    plain.caption(tr("{count} to train…", count=drawn[1]))

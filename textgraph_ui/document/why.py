@@ -14,11 +14,15 @@ from textgraph_core.data.versions import Changes
 from textgraph_core.figures import counted, percent, shortened, summands
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import NO_EDITS, Edits
+from textgraph_core.models.run_names import in_words
+from textgraph_core.pictures.markup import say
 from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.records import Request
 from textgraph_core.runs.reproduce import starts_from_paper
 from textgraph_core.runs.run import Run
-from textgraph_ui import actions, empty_states, plain, state, store, widgets
+from textgraph_core.translation import enumerated, tr, translated
+from textgraph_core.translation.terms import capitalised, term
+from textgraph_ui import actions, empty_states, plain, reader, state, store, widgets
 from textgraph_ui.document import edge_worth, inspector, label, picker
 from textgraph_ui.document.graph_choice import KINDS
 from textgraph_ui.document.picker import OpenDocument, explained
@@ -44,11 +48,11 @@ def panel(opened: OpenDocument, scene: Scene | None, puzzle: Puzzle | None) -> N
             if not puzzle:
                 st.html(_reasons(opened))
     with widgets.row(gap="xsmall"):
-        if st.button("Edit"):
-            _text_editor(opened)
+        if st.button(tr("Edit")):
+            reader.dialog(tr("Edit the text"), "medium", _text_editor, opened)
         label.control(opened)
         if opened.is_edited or st.session_state.get("undo"):
-            st.button("Undo", on_click=picker.undo)
+            st.button(tr("Undo"), on_click=picker.undo)
     if not opened.selection.has_documents:
         empty_states.has_documents(opened.selection)
 
@@ -64,24 +68,33 @@ def verdict(found: Explanation, colours: Mapping[str, str], given: str | None) -
 def deciding_words(found: Explanation, colours: Mapping[str, str]) -> Markup:
     words = [word for word, score in list(found.words.items())[:DECIDING] if score > 0]
     return plain.joined(
-        (plain.tinted(shortened(word, 30), colours[found.label], 0.6) for word in words), ", "
+        (plain.tinted(shortened(word, 30), colours[found.label], 0.6) for word in words),
+        tr(", ", context="in a list"),
     )
 
 
 def _origin(opened: OpenDocument) -> Markup:
-    if opened.row is None:
-        name = "An example" if opened.is_example else "Typed text"
-        sample = opened.selection.sample
-        note = "; trained on generated texts" * bool(sample and sample.is_generated)
-        return plain.small(name + " (edited)" * opened.is_edited + note)
-    split = {"train": "training", "unlabelled": "unlabelled"}.get(str(opened.split), opened.split)
-    name = f"{str(split).capitalize()} document {opened.row}"
-    name += " (edited)" * opened.is_edited
+    name = tr("An example") if opened.is_example else tr("Typed text")
+    if opened.row is not None:
+        name = tr(
+            "{split} document {row}",
+            split=capitalised(term("training" if opened.split == "train" else str(opened.split))),
+            row=opened.row,
+        )
+    if opened.is_edited:
+        name = tr("{text} (edited)", text=name)
+    sample = opened.selection.sample
+    if opened.row is None and sample and sample.is_generated:
+        return plain.small(tr("{text}; trained on generated texts", text=name))
     if opened.label is None:
         return plain.small(name)
+    given = say(
+        "{text}, labelled {label}", text=name, label=plain.chip(opened.label, opened.colours)
+    )
     return plain.small(
-        plain.html("{}, labelled {}", name, plain.chip(opened.label, opened.colours))
-        + label.correction(opened)
+        plain.joined(
+            filter(None, [given, label.correction(opened)]), tr(", ", context="between clauses")
+        )
     )
 
 
@@ -91,12 +104,12 @@ def _predictions(opened: OpenDocument) -> Markup:
         return verdict(now, colours, opened.label) + _likeliest(now, colours)
     before = explained(opened.run, opened.original, NO_EDITS, opened.label)
     settings, reach = graph_settings(opened.run.predictor.lead), opened.edits.reach
-    names = ["Now", "Before"]
+    names = [tr("Now"), tr("Before")]
     if opened.edits.graph and not opened.is_edited:
-        names = [KINDS[opened.edits.graph], "as trained"]
+        names = [KINDS[opened.edits.graph], tr("as trained")]
     elif settings and settings.reach and reach is not None and not opened.is_edited:
         trained = own_reach(opened.run.predictor.lead, settings, opened.text)
-        names = [f"{settings.reach.setting} {reach}", f"as trained, {trained}"]
+        names = [in_words(settings.reach.setting, reach), tr("as trained, {value}", value=trained)]
     labels = dict.fromkeys(
         [
             now.label,
@@ -108,7 +121,7 @@ def _predictions(opened: OpenDocument) -> Markup:
     shown, rest = list(labels)[:LIKELIEST], list(labels)[LIKELIEST:]
     groups = {plain.chip(label, colours): [label] for label in shown}
     if rest:
-        groups[Markup.escape(counted(len(rest), "other"))] = rest
+        groups[plain.html("{}", counted(len(rest), "other"))] = rest
     shares = [
         [sum(found.probabilities[label] for label in group) for found in (now, before)]
         for group in groups.values()
@@ -127,12 +140,12 @@ def _twin(opened: OpenDocument) -> Markup:
         return Markup()
     text, given = opened.selection.dataset.frame.iloc[opened.row ^ 1][["text", "label"]]
     said = explained(opened.run, text, opened.edits, given).label
-    return plain.html(
-        '<div title="The same words: {}">Its twin: {} {}</div>',
-        text,
-        plain.chip(said, opened.colours),
-        "✓" if said == given else "✗",
+    answer = say(
+        "Its twin: {label} {mark}",
+        label=plain.chip(said, opened.colours),
+        mark="✓" if said == given else "✗",
     )
+    return plain.html('<div title="{}">{}</div>', tr("The same words: {text}", text=text), answer)
 
 
 def _likeliest(found: Explanation, colours: Mapping[str, str]) -> Markup:
@@ -149,36 +162,46 @@ def _reasons(opened: OpenDocument) -> Markup:
     lead = opened.run.predictor.lead
     if not found.words:
         return plain.small(
-            "This text has no words, so the prediction is only the model's starting guess."
+            tr("This text has no words, so the prediction is only the model's starting guess.")
         )
     parts = [
-        plain.html(
-            "<div>Why {} and not {}?</div>",
-            plain.chip(found.label, colours),
-            plain.chip(found.against, colours),
+        plain.line(
+            say(
+                "Why {label} and not {other}?",
+                label=plain.chip(found.label, colours),
+                other=plain.chip(found.against, colours),
+            )
         )
     ]
     if words := deciding_words(found, colours):
-        parts.append(plain.html("<div>Top words: {}</div>", words))
+        parts.append(plain.line(say("Top words: {words}", words=words)))
     if edges := [f"{a}–{b}" for (a, b), score in list(found.edges.items())[:DECIDING] if score > 0]:
-        parts.append(plain.html("<div>Top edges: {}</div>", shortened(", ".join(edges), 120)))
+        parts.append(
+            plain.line(
+                tr("Top edges: {edges}", edges=shortened(translated(enumerated(edges)), 120))
+            )
+        )
     if found.exact:
         parts.append(
             plain.small(
-                f"These scores are exact: those of all {len(found.words):,} words sum to the lead "
-                f"of {sum(found.words.values()):.2f} in logits."
+                tr(
+                    "These scores are exact: those of all {count:,} words sum to the lead of "
+                    "{lead:.2f} in logits.",
+                    count=len(found.words),
+                    lead=sum(found.words.values()),
+                )
             )
         )
     if lead.unreadable(lead.split([opened.text]).without(opened.edits.removed))[0] == 1:
         parts.append(
-            plain.small("The model met none of these words in training, so this is a guess.")
+            plain.small(tr("The model met none of these words in training, so this is a guess."))
         )
     elif len(found.words) == 1:
-        parts.append(plain.small("A single word has no neighbours, so the graph has no edges."))
+        parts.append(plain.small(tr("A single word has no neighbours, so the graph has no edges.")))
     if not state.presenting() and (
         checked := _checked(opened.run, opened.text, opened.edits, opened.label)
     ):
-        parts.append(plain.small(f"Check: {checked.describe()}"))
+        parts.append(plain.small(tr("Check: {result}", result=checked.describe())))
     return plain.html('<div class="tg-stack">{}</div>', plain.joined(parts))
 
 
@@ -194,12 +217,15 @@ def _retrain_button(opened: OpenDocument) -> None:
     if not (settings and settings.reach and is_another_graph and opened.selection.has_documents):
         return
     reach = edits.reach or own_reach(lead, settings, opened.text, edits)
-    title = "" if lead is opened.run.predictor else f" {entry_of(lead.name).title}"
+    at = in_words(settings.reach.setting, reach)
+    caption = tr("Retrain at {setting}", setting=at)
+    if lead is not opened.run.predictor:
+        caption = tr("Retrain {title} at {setting}", title=entry_of(lead.name).title, setting=at)
     paper = starts_from_paper(opened.run.info)
     changed = settings.changed(paper=paper) | {settings.reach.setting: reach}
     request = Request(model=lead.name, settings=changed, paper=paper, seed=opened.run.info.seed)
     actions.button(
-        f"Retrain{title} at {settings.reach.setting} {reach}",
+        caption,
         partial(retrain, opened.run, opened.selection.dataset, Changes(), request),
         f"retrain_{opened.run.info.id}_{settings.graph}_{reach}",
         type="primary",
@@ -207,14 +233,15 @@ def _retrain_button(opened: OpenDocument) -> None:
     )
 
 
-@st.dialog("Edit the text", width="medium")
 def _text_editor(opened: OpenDocument) -> None:
     with st.form("editor", border=False):
-        text = st.text_area("Text", opened.text, height=280, label_visibility="collapsed").strip()
-        if not st.form_submit_button("Apply", type="primary"):
+        text = st.text_area(
+            tr("Text"), opened.text, height=280, label_visibility="collapsed"
+        ).strip()
+        if not st.form_submit_button(tr("Apply", context="an edit"), type="primary"):
             return
     if not text:
-        plain.notice("Leave at least one word.", "warning")
+        plain.notice(tr("Leave at least one word."), "warning")
         return
     picker.change(edited=None if text == opened.original else text)
     st.rerun()

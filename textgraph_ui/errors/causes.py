@@ -7,14 +7,16 @@ import streamlit as st
 from textgraph_core.analysis.document_map import document_map
 from textgraph_core.analysis.error_signs import SIGNS, error_signs
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.figures import counted
 from textgraph_core.pictures.colours import PALETTE
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, tr, translated
 from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.errors import remedies
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
 
-ALL, NONE = "All errors", "No sign"
+ALL, NONE = Phrase("All errors"), Phrase("No sign")
 SHAPES = ("circle", "square", "diamond", "triangle-up", "star", "hexagon", "triangle-down")
 
 
@@ -24,42 +26,48 @@ def causes_view(selection: Selection) -> None:
     table = predictions_of(selection.run, selection.dataset)
     errors = table[table.wrong].sort_values("confidence", ascending=False)
     if errors.empty:
-        plain.notice("This run makes no errors on the held-out documents.", "success")
+        plain.notice(tr("This run makes no errors on the held-out documents."), "success")
         return
     others = tuple(store.run(info.id) for info in selection.other_models())
     signs = _signs(selection.run, selection.dataset, others).loc[errors.index]
     groups = signs.assign(**{NONE: ~signs.any(axis=1)})
     groups.insert(0, ALL, True)
+    names: dict[str, str] = {name: translated(name) for name in (ALL, NONE, *SIGNS)}
+    captions = {name: f"{names[name]} ({groups[name].sum():,})" for name in groups.columns}
     left, right = st.columns([1, 3])
     with left:
         sign = state.get_choice("sign", list(groups.columns))
         st.radio(
-            "Sign",
+            tr("Sign"),
             list(groups.columns),
-            format_func=lambda name: f"{name} ({groups[name].sum():,})",
+            format_func=captions.__getitem__,
             label_visibility="collapsed",
             **widgets.bound("sign", sign),
         )
         plain.caption(
-            SIGNS.get(sign, "An error may show several signs, or none. Pick one for its remedy.")
+            SIGNS.get(
+                sign, tr("An error may show several signs, or none. Pick one for its remedy.")
+            )
         )
         remedies.show(selection, sign, errors[groups[sign]])
         if not others:
-            plain.caption("Agreement between models needs a run of a second model.")
+            plain.caption(tr("Agreement between models needs a run of a second model."))
     with right:
         words = state.get("search")
         st.text_input(
-            "Search",
-            placeholder="Search these errors",
+            tr("Search"),
+            placeholder=tr("Search these errors"),
             label_visibility="collapsed",
             **widgets.bound("search", words),
         )
-        named = errors.assign(signs=signs.apply(lambda flags: list(flags.index[flags]), axis=1))
+        named = errors.assign(
+            signs=signs.apply(lambda flags: [names[name] for name in flags.index[flags]], axis=1)
+        )
         tables.predictions(
             tables.containing(named[groups[sign]], words),
             "causes",
             470,
-            signs=st.column_config.ListColumn("Signs", width=190),
+            signs=st.column_config.ListColumn(tr("Signs"), width=190),
         )
 
 
@@ -78,8 +86,12 @@ def map_view(selection: Selection) -> None:
             customdata=[[row] for row in group.index],
             hoverinfo="text",
             hovertext=[
-                f"{charts.safe(label)}, predicted as "
-                f"{charts.safe(guess)}<br>{charts.safe(text, 80)}"
+                tr(
+                    "{label}, predicted as {guess}",
+                    label=charts.safe(label),
+                    guess=charts.safe(guess),
+                )
+                + f"<br>{charts.safe(text, 80)}"
                 for guess, text in zip(group.predicted, group.text, strict=True)
             ],
             marker={
@@ -101,31 +113,36 @@ def map_view(selection: Selection) -> None:
         figure,
         520,
         "map",
-        "Held-out documents by the model's own vectors; × is an error",
+        tr("Held-out documents by the model's own vectors; × is an error"),
         clickable=True,
     )
     everything = len(predictions_of(selection.run, selection.dataset))
-    which = f"{len(points):,} held-out documents"
+    which = counted(len(points), "held-out document")
     if len(points) < everything:
-        which = (
-            f"{len(points):,} of {everything:,} documents, with errors chosen first "
-            f"({points.wrong.sum():,})"
+        which = tr(
+            "{count:,} of {total:,} documents, with errors chosen first ({wrong:,})",
+            count=len(points),
+            total=everything,
+            wrong=points.wrong.sum(),
         )
     plain.caption(
-        f"{which}, placed by t-SNE and coloured by label. A cross is an error. Click a point "
-        "for its graph."
+        tr(
+            "{documents}, placed by t-SNE and coloured by label. A cross is an error. Click a "
+            "point for its graph.",
+            documents=which,
+        )
     )
     if point:
         state.open_document(int(point["customdata"][0]))
         state.go("document", pane=None)
 
 
-@store.cached(4, "Measuring the errors…")
+@store.cached(4, Phrase("Measuring the errors…"))
 def _signs(run: Run, dataset: Dataset, others: tuple[Run, ...]) -> pd.DataFrame:
     table = predictions_of(run, dataset)
     return error_signs(table[table.wrong], run, dataset, store.training_index(dataset), others)
 
 
-@store.cached(4, "Laying out the map…")
+@store.cached(4, Phrase("Laying out the map…"))
 def _map(run: Run, dataset: Dataset) -> pd.DataFrame:
     return document_map(run.predictor, predictions_of(run, dataset))

@@ -7,8 +7,11 @@ from textgraph_core.analysis.comparison import score_line
 from textgraph_core.analysis.predictions import held_out_predictions, marked_uncalibrated
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.spreadsheets import csv_bytes
+from textgraph_core.pictures.markup import say
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.scoring import confusion_matrix, most_confused, per_label
+from textgraph_core.translation import sentences, tr
+from textgraph_core.translation.terms import term
 from textgraph_ui import (
     charts,
     empty_states,
@@ -39,11 +42,13 @@ def headline(selection: Selection) -> None:
         if selection.has_documents:
             table = predictions_of(selection.run, selection.dataset)
             table = table.reset_index(names="document").drop(columns=["split", "wrong"])
-            with st.popover("Save as CSV"):
+            with st.popover(tr("Save as CSV")):
                 widgets.download(
-                    "Errors", lambda: csv_bytes(table[table.label != table.predicted]), "errors.csv"
+                    tr("Errors", context="a file"),
+                    lambda: csv_bytes(table[table.label != table.predicted]),
+                    "errors.csv",
                 )
-                widgets.download("All predictions", lambda: csv_bytes(table), "predictions.csv")
+                widgets.download(tr("All predictions"), lambda: csv_bytes(table), "predictions.csv")
         reporting.button(selection.run)
 
 
@@ -57,35 +62,44 @@ def matrix_view(selection: Selection) -> None:
             charts.confusion(shown, cell, HEIGHT),
             HEIGHT,
             "confusion",
-            f"Confusions on {selection.run.info.scored_split}: green is right, red is wrong",
+            tr(
+                "Confusions on {split}: green is right, orange is wrong",
+                split=term(selection.run.info.scored_split),
+            ),
             clickable=True,
         )
         if point:
             state.put(given=shown.index[point["y"]], predicted=shown.columns[point["x"]])
             st.rerun()
         part = (
-            f"The {len(shown)} most confused of {len(matrix)} labels; By label has them all. "
+            tr(
+                "The {count} most confused of {total} labels; By label has them all.",
+                count=len(shown),
+                total=len(matrix),
+            )
             if len(shown) < len(matrix)
             else ""
         )
         counts = matrix.rename(columns="predicted {}".format).reset_index(names="label")
-        saving.table_file(counts, "confusions", f"{part}Click a cell for its documents.")
+        saving.table_file(
+            counts, "confusions", sentences(part, tr("Click a cell for its documents."))
+        )
     with right:
         if not empty_states.has_documents(selection):
             return
         table, colours = predictions_of(selection.run, selection.dataset), selection.colours
         if all(cell):
             with widgets.row():
+                given, guess = (plain.chip(name, colours) for name in cell)
                 st.html(
-                    plain.html(
-                        "<div>Labelled {}, predicted as {}</div>",
-                        *(plain.chip(name, colours) for name in cell),
+                    plain.line(
+                        say("Labelled {label}, predicted as {guess}", label=given, guess=guess)
                     )
                 )
-                st.button("All errors", on_click=lambda: state.put(given=None, predicted=None))
+                st.button(tr("All errors"), on_click=lambda: state.put(given=None, predicted=None))
             table = table[(table.label == cell[0]) & (table.predicted == cell[1])]
         else:
-            plain.text("All errors, the most confident first")
+            plain.text(tr("All errors, the most confident first"))
             table = table[table.wrong]
         tables.predictions(table.sort_values("confidence", ascending=False), "errors", HEIGHT - 40)
 
@@ -100,11 +114,11 @@ def per_label_view(selection: Selection) -> None:
     left, right = st.columns(2)
     with left:
         columns = {
-            "label": "Label",
-            "documents": "Documents",
-            "errors": "Errors",
-            "precision": tables.share_column("Precision"),
-            "recall": tables.share_column("Recall"),
+            "label": tr("Label"),
+            "documents": tr("Documents"),
+            "errors": tr("Errors", context="a count"),
+            "precision": tables.share_column(tr("Precision")),
+            "recall": tables.share_column(tr("Recall")),
             "f1": tables.share_column("F1"),
         }
         clicked = tables.clicked_row(
@@ -114,7 +128,7 @@ def per_label_view(selection: Selection) -> None:
             height=HEIGHT,
         )
         saving.table_file(
-            metrics, "labels", "The weakest label first. Click one for its documents."
+            metrics, "labels", tr("The weakest label first. Click one for its documents.")
         )
     if clicked is not None:
         state.put(of_label=clicked)
@@ -125,9 +139,11 @@ def per_label_view(selection: Selection) -> None:
                 predictions_of(selection.run, selection.dataset),
             )
             st.html(
-                plain.html(
-                    "<div>Labelled or predicted as {}, errors first</div>",
-                    plain.chip(label, selection.colours),
+                plain.line(
+                    say(
+                        "Labelled or predicted as {label}, errors first",
+                        label=plain.chip(label, selection.colours),
+                    )
                 )
             )
             table = table[(table.label == label) | (table.predicted == label)]

@@ -7,11 +7,12 @@ from textgraph_core.analysis.doubtful_labels import cross_validated, doubtful_la
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted, percent
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import empty_states, plain, store, widgets
 from textgraph_ui.review import review_list
 from textgraph_ui.selection import Selection
 
-PARTS = {"train": "Training", "held-out": "Test and validation"}
+PARTS = {"train": Phrase("Training", context="a split"), "held-out": Phrase("Test and validation")}
 
 
 def show(selection: Selection) -> None:
@@ -21,18 +22,28 @@ def show(selection: Selection) -> None:
         training = widgets.switch("part", PARTS) == "train"
         judged, cases = _cases(selection.dataset, None if training else selection.run)
         estimate = int(cases.listed.sum())
-        judge = "a cross-validated TF-IDF model" if training else "this run"
-        plain.text(f"Wrong labels: about {estimate:,} of {judged:,}, judged by {judge}.")
+        judge = tr("a cross-validated TF-IDF model") if training else tr("this run")
+        plain.text(
+            tr(
+                "Wrong labels: about {estimate:,} of {total:,}, judged by {judge}.",
+                estimate=estimate,
+                total=judged,
+                judge=judge,
+            )
+        )
         lesser = counted(len(cases) - estimate, "lesser doubt")
-        more = widgets.flip("more", f"Also {lesser}", "Only the likely ones")
+        more = widgets.flip("more", tr("Also {doubts}", doubts=lesser), tr("Only the likely ones"))
     if not training:
-        plain.caption("Mending only the test labels that a run doubts flatters that run.")
+        plain.caption(tr("Mending only the test labels that a run doubts flatters that run."))
     review_list.show(
-        selection, "labels", cases if more else cases[cases.listed], "No label here seems wrong."
+        selection,
+        "labels",
+        cases if more else cases[cases.listed],
+        tr("No label here seems wrong."),
     )
 
 
-@store.cached(4, "Judging the labels…")
+@store.cached(4, Phrase("Judging the labels…"))
 def _cases(dataset: Dataset, run: Run | None) -> tuple[int, pd.DataFrame]:
     """How many labels were judged, and the doubtful ones that nobody has corrected."""
     probabilities = run.probabilities if run else cross_validated(dataset)
@@ -43,9 +54,10 @@ def _cases(dataset: Dataset, run: Run | None) -> tuple[int, pd.DataFrame]:
     cases = table.assign(
         row=table.index,
         proposal=table.predicted,
-        why=[
-            f"Chance that the label is wrong, roughly: {percent(doubt)}." for doubt in table.doubt
-        ],
+        why=review_list.reasons(
+            Phrase("Chance that the label is wrong, roughly: {doubt}.", doubt=percent(doubt))
+            for doubt in table.doubt
+        ),
         likely=likely.tolist(),
     )
     return len(probabilities), cases.set_index("place")

@@ -7,6 +7,7 @@ from textgraph_core.analysis.edge_worth import has_edges, turned_by_edges
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import empty_states, plain, state, store, tables, widgets
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
@@ -15,7 +16,9 @@ from textgraph_ui.selection import Selection
 def show(selection: Selection) -> None:
     run = selection.run
     if not has_edges(run.predictor):
-        plain.notice(f"{run.info.title} has no edges between a document's own words to cut.")
+        plain.notice(
+            tr("{title} has no edges between a document's own words to cut.", title=run.info.title)
+        )
         return
     if not empty_states.has_documents(selection):
         return
@@ -23,31 +26,43 @@ def show(selection: Selection) -> None:
     right, lost = int((~everything.wrong).sum()), int(turned.wrong.sum())
     gained = len(turned) - lost
     plain.text(
-        f"With every edge cut, this run gets {right - gained + lost:,} of {len(everything):,} "
-        f"right, and with its edges {right:,}."
+        tr(
+            "With every edge cut, this run gets {without:,} of {total:,} right, and with its "
+            "edges {with_edges:,}.",
+            without=right - gained + lost,
+            total=len(everything),
+            with_edges=right,
+        )
     )
     for column, is_wrong in zip(st.columns(2), (False, True), strict=True):
         with column:
             part = turned[turned.wrong == is_wrong]
-            verdict = "wrong" if is_wrong else "right"
-            st.html(f"<b>Edges put {counted(len(part), 'document')} {verdict}</b>")
+            documents = counted(len(part), "document")
+            heading = (
+                tr("Edges put {documents} wrong", documents=documents)
+                if is_wrong
+                else tr("Edges put {documents} right", documents=documents)
+            )
+            st.html(plain.bold(heading))
             if len(part):
                 _list(part, is_wrong)
     with widgets.row():
         plain.caption(
-            "Worth is what the edges add to the answer's lead, in logits. A run may have come to "
-            "rely on its edges; a model that never had any may cope better."
+            tr(
+                "Worth is what the edges add to the answer's lead, in logits. A run may have come "
+                "to rely on its edges; a model that never had any may cope better."
+            )
         )
-        if st.button("Train one, and compare"):
+        if st.button(tr("Train one, and compare")):
             state.go("compare", compare="graph", tested=run.predictor.lead.name)
 
 
 def _list(part: pd.DataFrame, is_wrong: bool) -> None:
-    worth = st.column_config.NumberColumn("Worth", format="%+.1f")
-    other = {"predicted": "With edges"} if is_wrong else {"without": "Edges cut"}
-    tables.documents(part, f"turned_{is_wrong}", 400, None, label="Label", **other, worth=worth)
+    worth = st.column_config.NumberColumn(tr("Worth"), format="%+.1f")
+    other = {"predicted": tr("With edges")} if is_wrong else {"without": tr("Edges cut")}
+    tables.documents(part, f"turned_{is_wrong}", 400, None, label=tr("Label"), **other, worth=worth)
 
 
-@store.cached(4, "Cutting every edge…")
+@store.cached(4, Phrase("Cutting every edge…"))
 def _turned(run: Run, dataset: Dataset) -> pd.DataFrame:
     return turned_by_edges(run.predictor, predictions_of(run, dataset))

@@ -7,34 +7,35 @@ import pandas as pd
 from textgraph_core.analysis import error_signs as signs
 from textgraph_core.data.versions import merge_labels
 from textgraph_core.runs.records import Request
+from textgraph_core.translation import Phrase, tr, translated
 from textgraph_ui import actions, plain, state
 from textgraph_ui.data.changes import edit_labels
 from textgraph_ui.queueing import start_training
 from textgraph_ui.selection import Selection
 
 # (advice, the button, its page, that page's view)
-_ELSEWHERE = {
+_ELSEWHERE: dict[str, tuple[str, str, str, dict[str, str]]] = {
     signs.UNKNOWN_WORDS: (
-        "Train on more texts like these, so that their words are learned.",
-        "Grow the training set",
+        Phrase("Train on more texts like these, so that their words are learned."),
+        Phrase("Grow the training set"),
         "apply",
         {"apply": "grow"},
     ),
     signs.SHORT: (
-        "Few words give little to go by. Have a person look at the unsure ones.",
-        "Set a review threshold",
+        Phrase("Few words give little to go by. Have a person look at the unsure ones."),
+        Phrase("Set a review threshold"),
         "apply",
         {"apply": "file"},
     ),
     signs.TWIN: (
-        "One of the two labels is probably wrong.",
-        "Review the training labels",
+        Phrase("One of the two labels is probably wrong."),
+        Phrase("Review the training labels"),
         "errors",
         {"errors": "doubtful", "part": "train", "more": "1"},
     ),
     signs.AGREED: (
-        "The label may be what is wrong.",
-        "Review these labels",
+        Phrase("The label may be what is wrong."),
+        Phrase("Review these labels"),
         "errors",
         {"errors": "doubtful", "part": "held-out", "more": "1"},
     ),
@@ -48,20 +49,31 @@ def show(selection: Selection, sign: str, errors: pd.DataFrame) -> None:
     if sign in _ELSEWHERE:
         advice, caption, page, view = _ELSEWHERE[sign]
         plain.text(advice)
-        actions.link(caption, partial(state.go, page, **view), f"remedy {sign}")
+        actions.link(translated(caption), partial(state.go, page, **view), f"remedy {sign}")
     elif sign == signs.CLOSE:
-        plain.text("A vote of several models settles some close calls.")
+        plain.text(tr("A vote of several models settles some close calls."))
         training = partial(start_training, selection.dataset_id, Request(model="ensemble"))
-        actions.button("Train an ensemble", training, f"remedy_{selection.dataset_id}")
+        actions.button(tr("Train an ensemble"), training, f"remedy_{selection.dataset_id}")
     elif sign == signs.CONFUSED:
         pairs = pd.Series(map(frozenset, zip(errors.label, errors.predicted, strict=True)))
         pair = sorted(pairs.value_counts().index[0])
         merged = " + ".join(pair)
-        plain.text(f"If {pair[0]} and {pair[1]} mean the same to you, make them one label.")
+        plain.text(
+            tr(
+                "If {one} and {other} mean the same to you, make them one label.",
+                one=pair[0],
+                other=pair[1],
+            )
+        )
         actions.confirm(
-            "Merge them",
-            [f"Make a new version in which both are {merged}? This one stays as it is."],
-            "Merge the two labels",
+            tr("Merge them"),
+            [
+                tr(
+                    "Make a new version in which both are {merged}? This one stays as it is.",
+                    merged=merged,
+                )
+            ],
+            tr("Merge the two labels"),
             partial(
                 edit_labels, selection.dataset, partial(merge_labels, labels=pair, into=merged)
             ),

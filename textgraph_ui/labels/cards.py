@@ -6,6 +6,8 @@ from markupsafe import Markup
 
 from textgraph_core.analysis.label_graph import LabelGraph, evidence
 from textgraph_core.figures import counted, shortened, summands
+from textgraph_core.pictures.markup import say
+from textgraph_core.translation import enumerated, tr
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.selection import Selection
 
@@ -27,22 +29,32 @@ def label_card(selection: Selection, graph: LabelGraph, label: str, by: str) -> 
     ties = [
         (
             plain.chip(other, colours),
-            ", ".join(graph.shared_words([label, other], TYING_WORDS)) or "none",
+            enumerated(graph.shared_words([label, other], TYING_WORDS)) or tr("none"),
         )
         for other in others[:TIES]
     ]
     with st.container(border=True, key="label_card"):
         st.html(
             plain.html('<div class="tg-verdict">{}</div>', plain.chip(label, colours))
-            + plain.small(f"Its training documents hold {counted(len(shares), 'distinct word')}.")
-            + plain.html("<div><b>Telling words</b><br>{}</div>", plain.joined(telling, " "))
+            + plain.small(
+                tr(
+                    "Its training documents hold {words}.",
+                    words=counted(len(shares), "distinct word"),
+                )
+            )
+            + plain.html(
+                "<div><b>{}</b><br>{}</div>", tr("Telling words"), plain.joined(telling, " ")
+            )
         )
         st.html(
-            plain.html("<div><b>Words that it shares</b></div>")
+            plain.line(plain.bold(tr("Words that it shares")))
             + plain.facts(ties)
-            + plain.small(f"The closest {TIES} of {len(others)} labels." * (len(others) > TIES))
+            + plain.small(
+                tr("The closest {count} of {total} labels.", count=TIES, total=len(others))
+                * (len(others) > TIES)
+            )
         )
-        if st.button("Its documents and errors"):
+        if st.button(tr("Its documents and errors")):
             state.open_run(selection.run_id)
             state.go("errors", errors="labels", of_label=label)
 
@@ -50,19 +62,24 @@ def label_card(selection: Selection, graph: LabelGraph, label: str, by: str) -> 
 def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) -> None:
     if not graph.knows(word):
         plain.notice(
-            f"“{shortened(word, 60)}” is not in this run's vocabulary, so it has no edges."
+            tr(
+                "“{word}” is not in this run's vocabulary, so it has no edges.",
+                word=shortened(word, 60),
+            )
             if word
-            else "This text has no word that the run knows."
+            else tr("This text has no word that the run knows.")
         )
         if word and (scores := graph.scores_of([word])[0]).any():
             label = label if label in graph.labels else graph.labels[scores.argmax()]
             with st.container(border=True):
                 chip = plain.chip(label, selection.colours)
                 st.html(
-                    plain.html(
-                        "<div>Its pieces give it {:+.2f} for {}</div>",
-                        scores[graph.labels.index(label)],
-                        chip,
+                    plain.line(
+                        say(
+                            "Its pieces give it {score:+.2f} for {label}",
+                            score=scores[graph.labels.index(label)],
+                            label=chip,
+                        )
                     )
                     + _pieces(graph, word, label)
                 )
@@ -74,14 +91,23 @@ def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) ->
     shares = [(str(name), count / total) for name, count in counts.items()]
     with st.container(border=True):
         st.html(
-            plain.html("<div><b>{}</b> is in {}</div>", word, counted(total, "training document"))
+            plain.line(
+                say(
+                    "{word} is in {documents}",
+                    word=plain.bold(word),
+                    documents=counted(total, "training document"),
+                )
+            )
             + plain.bars(shares, colours, 5, lambda share: f"{share * total:,.0f}")
         )
     with st.container(border=True, key="evidence"):
         numbers = [
-            ("Documents with both", f"{edge.documents:,.0f} of {total:,}"),
-            ("Edge Q, from the counts", f"{edge.Q:.2f}"),
-            ("Score S, from training", f"{edge.score:+.2f}"),
+            (
+                tr("Documents with both"),
+                tr("{count:,.0f} of {total:,}", count=edge.documents, total=total),
+            ),
+            (tr("Edge Q, from the counts"), f"{edge.Q:.2f}"),
+            (tr("Score S, from training"), f"{edge.score:+.2f}"),
         ]
         st.html(
             plain.html("<div><b>{}</b> – {}</div>", word, plain.chip(label, colours))
@@ -91,9 +117,15 @@ def word_card(selection: Selection, graph: LabelGraph, word: str, label: str) ->
         if selection.has_documents:
             _evidence(selection, word, label)
             if edge.documents > EXAMPLES:
-                plain.caption(f"{EXAMPLES} of the {edge.documents:,.0f} documents.")
+                plain.caption(
+                    tr(
+                        "{count} of the {total:,.0f} documents.",
+                        count=EXAMPLES,
+                        total=edge.documents,
+                    )
+                )
         else:
-            plain.caption("Fetch or add the dataset to see the documents themselves.")
+            plain.caption(tr("Fetch or add the dataset to see the documents themselves."))
 
 
 def _pieces(graph: LabelGraph, word: str, label: str) -> Markup:
@@ -103,13 +135,15 @@ def _pieces(graph: LabelGraph, word: str, label: str) -> Markup:
         return Markup()
     parts = parts.iloc[np.argsort(-parts.abs().to_numpy(), kind="stable")]
     rest = parts[PIECES:]
-    names = [name or "the whole word" for name in parts.index[:PIECES]]
+    names = [name or tr("the whole word") for name in parts.index[:PIECES]]
     names += [counted(len(rest), "other")] * bool(len(rest))
     values = summands(np.r_[parts[:PIECES], [rest.sum()] * bool(len(rest))], 2)
     rows = [
         (plain.html("<bdi>{}</bdi>", n), f"{v:+.2f}") for n, v in zip(names, values, strict=True)
     ]
-    return plain.small("The sum of these pieces; < and > mark a word's ends.") + plain.facts(rows)
+    return plain.small(tr("The sum of these pieces; < and > mark a word's ends.")) + plain.facts(
+        rows
+    )
 
 
 def _evidence(selection: Selection, word: str, label: str) -> None:
@@ -137,7 +171,7 @@ def _evidence(selection: Selection, word: str, label: str) -> None:
                 "",
                 icon=":material/arrow_forward:",
                 key=f"evidence_{row}",
-                help="Open its graph",
+                help=tr("Open its graph"),
                 type="tertiary",
             ):
                 state.open_document(row)

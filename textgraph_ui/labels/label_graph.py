@@ -19,6 +19,7 @@ from textgraph_core.pictures.label_scene import (
 from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import plain, state, store, widgets
 from textgraph_ui.document import picker
 from textgraph_ui.graph import component
@@ -26,7 +27,10 @@ from textgraph_ui.labels import cards
 from textgraph_ui.selection import Selection
 
 MODEL = LABEL_GRAPH_MODEL
-RANKINGS = {"trained score": "Rank by trained score", "counts": "Rank by counts"}
+RANKINGS = {
+    "trained score": Phrase("Rank by trained score"),
+    "counts": Phrase("Rank by counts"),
+}
 
 
 def suits(run: RunInfo) -> bool:
@@ -62,8 +66,8 @@ def show(selection: Selection, one_document: bool) -> None:
     with panel:
         news_hint(selection)
         st.text_input(
-            "Word",
-            placeholder="Look up any word",
+            tr("Word"),
+            placeholder=tr("Look up any word"),
             label_visibility="collapsed",
             **widgets.controlled(
                 "lookup_widget",
@@ -83,11 +87,15 @@ def show(selection: Selection, one_document: bool) -> None:
 def news_hint(selection: Selection) -> None:
     if (sample := selection.sample) and sample.is_generated:
         plain.caption(
-            "PDGCN cannot tell which words stand together, so these texts defeat it. It is "
-            "made for topics."
+            tr(
+                "PDGCN cannot tell which words stand together, so these texts defeat it. It is "
+                "made for topics."
+            )
         )
         news = sample_id("news", sample.language)
-        st.button("See it on the news", on_click=state.open_dataset, args=(news,), type="primary")
+        st.button(
+            tr("See it on the news"), on_click=state.open_dataset, args=(news,), type="primary"
+        )
 
 
 def _select(is_typed: bool, *ids: str | None) -> None:
@@ -108,20 +116,24 @@ def _telling_scene(selection: Selection, graph: LabelGraph, word: str) -> Scene:
                 if part.isdecimal() and int(part) < len(labels)
             ]
             places = list(dict.fromkeys(places))[:most] or usual_labels(graph, selection.colours)
-            st.popover(f"{len(places)} of {len(labels)} labels").multiselect(
-                "Labels",
-                range(len(labels)),
-                format_func=labels.__getitem__,
-                max_selections=most,
-                width=520,
-                label_visibility="collapsed",
-                **widgets.controlled(
-                    "labels_widget", places, lambda new: state.put(labels=",".join(map(str, new)))
-                ),
-            )
+            with st.popover(tr("{count} of {total} labels", count=len(places), total=len(labels))):
+                widgets.several(
+                    tr("Labels"),
+                    dict(enumerate(labels)),
+                    max_selections=most,
+                    width=520,
+                    label_visibility="collapsed",
+                    **widgets.controlled(
+                        "labels_widget",
+                        places,
+                        lambda new: state.put(labels=",".join(map(str, new))),
+                    ),
+                )
             labels = [labels[place] for place in places]
-        by = widgets.select("Rank by", "rank", RANKINGS, label_visibility="collapsed", width=220)
-        between_words = widgets.toggle("Word–word edges", "word_edges")
+        by = widgets.select(
+            tr("Rank by"), "rank", RANKINGS, label_visibility="collapsed", width=220
+        )
+        between_words = widgets.toggle(tr("Word–word edges"), "word_edges")
     k = min(state.get_number("top") or (3 if state.presenting() else 5), MOST_K)
     scene = telling_scene(graph, labels, selection.colours, k, by, word)
     scene.edges += word_edges(graph, scene) if between_words else []

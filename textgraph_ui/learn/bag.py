@@ -12,6 +12,7 @@ from textgraph_core.pictures.document_scene import MOST_WORDS, document_scene
 from textgraph_core.pictures.outline import outline
 from textgraph_core.runs.run import Run
 from textgraph_core.text.tokens import tokenize
+from textgraph_core.translation import tr
 from textgraph_ui import plain, state, store, widgets
 from textgraph_ui.document import graph_choice
 from textgraph_ui.graph import component
@@ -37,23 +38,23 @@ def show(context: Context) -> Question:
         parts = [
             plain.html("<div><b>{}</b> {}</div>", *one) for one in zip("AB", twins, strict=True)
         ]
-        parts.append(plain.small(f"The bag of either: {words}"))
+        parts.append(plain.small(tr("The bag of either: {words}", words=words)))
         if context.revealed:
             answers = zip("AB", _answers(bag, twins), _answers(graph, twins), strict=True)
-            parts.append(plain.facts(answers, ["", "Bag of words", "Graph"]))
+            parts.append(plain.facts(answers, ["", tr("Bag of words"), tr("Graph")]))
         st.html(plain.html('<div class="tg-stack">{}</div>', plain.joined(parts)))
     bag_score, graph_score = (run.info.scores for run in (bag, graph))
     return Question(
-        Markup("A and B have the same words. Can a model that only counts words get both right?"),
+        tr("A and B have the same words. Can a model that only counts words get both right?"),
         YES_OR_NO,
         1,
-        plain.html(
-            "Its input is the same, and so is its answer. Of {} generated texts like these it gets "
-            "{:.0%} right. With edges, which say what stands next to what, the same model "
-            "gets {:.0%}.",
-            bag_score.documents,
-            bag_score.accuracy,
-            graph_score.accuracy,
+        tr(
+            "Its input is the same, and so is its answer. Of {count} generated texts like these "
+            "it gets {bag:.0%} right. With edges, which say what stands next to what, the same "
+            "model gets {graph:.0%}.",
+            count=bag_score.documents,
+            bag=bag_score.accuracy,
+            graph=graph_score.accuracy,
         ),
     )
 
@@ -70,19 +71,21 @@ def _graphs(context: Context, twins: tuple[str, str]) -> None:
     classifier, texts = context.classifier, dict(zip("AB", twins, strict=True))
     with widgets.row():
         graph_choice.switch(classifier)
-        drawn = widgets.switch("twin", {"own": "Your sentence", "A": "Text A", "B": "Text B"})
+        drawn = widgets.switch(
+            "twin", {"own": tr("Your sentence"), "A": tr("Text A"), "B": tr("Text B")}
+        )
     text = texts.get(drawn, context.sentence)
     choices = graph_choice.shown(classifier)
     for number, column in enumerate(st.columns(len(choices))):
         edits = choices[number].edits(classifier, text, NO_EDITS)
         fixed = outline(classifier, text, {}, MOST_WORDS, edits.graph)
         scene = document_scene(classifier, text, fixed, edits, None, context.colours, None)
-        scene.title = "The graph of a text"
+        scene.title = tr("The graph of a text")
         if len(choices) > 1:
             scene.passage, scene.views = None, ["graph"]
         scene.view = state.get_choice("view", scene.views)
         if choices[number].kind == "window":
-            scene.note = "A window links words that stand close together. Drag it."
+            scene.note = tr("A window links words that stand close together. Drag it.")
         with column:
             component.draw(
                 scene,

@@ -17,21 +17,22 @@ from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.pictures.layout import arch, arrange
 from textgraph_core.pictures.outline import ARCHED_WORDS
 from textgraph_core.pictures.scene import Edge, Node, Scene
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.learn.sums import COLUMNS
 from textgraph_ui.selection import Selection
 
-YES_OR_NO = ("Yes", "No")
+YES_OR_NO = (Phrase("Yes"), Phrase("No"))
 
 
 @dataclass(frozen=True)
 class Question:
     """What the student is asked to predict. Only `prompt` and `answer` may hold users' text."""
 
-    prompt: Markup
-    options: Sequence[str]
+    prompt: str
+    options: Sequence[str]  # phrases, since a link holds the guess
     right: int
-    answer: Markup
+    answer: str
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,15 @@ def chosen_node(numbers: ForwardPass, usual: int) -> int:
 def width_note(numbers: ForwardPass) -> None:
     if (width := numbers.received.shape[1]) > COLUMNS:
         with widgets.row():
-            plain.caption(f"The first {COLUMNS} of this model's {width} numbers.")
+            plain.caption(
+                tr(
+                    "The first {count} of this model's {width} numbers.",
+                    count=COLUMNS,
+                    width=width,
+                )
+            )
             st.button(
-                "See a model that is four wide",
+                tr("See a model that is four wide"),
                 on_click=state.open_dataset,
                 args=(sample_id("reviews", language_of(" ".join(numbers.words)) or "en"),),
                 type="tertiary",
@@ -104,4 +111,4 @@ def node_scene(numbers: ForwardPass, title: str) -> Scene:
     else:
         arrange(nodes, [(edge.a, edge.b, 1) for edge in edges])
     key = str(hash((*numbers.words, len(edges))))
-    return Scene(key, nodes, edges, graph.directed, note="Click a word.", title=title)
+    return Scene(key, nodes, edges, graph.directed, note=tr("Click a word."), title=title)

@@ -1,13 +1,13 @@
 """Lesson 7: one graph for the whole corpus, beside one for the sentence."""
 
 import streamlit as st
-from markupsafe import Markup
 
 from textgraph_core.figures import shortened
 from textgraph_core.pictures.colours import GREY
 from textgraph_core.pictures.layout import arrange
 from textgraph_core.pictures.scene import Edge, Node, Scene
 from textgraph_core.text.tokens import tokenize
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import empty_states, plain, store
 from textgraph_ui.graph import component
 from textgraph_ui.learn.context import Context, Question, node_scene
@@ -23,8 +23,11 @@ def show(context: Context) -> Question | None:
     left, right = st.columns(2)
     with left:
         plain.caption(
-            f"A corner of the graph of all {len(index.rows):,} training texts and "
-            f"{len(index.vocabulary) - 1:,} words."
+            tr(
+                "A corner of the graph of all {texts:,} training texts and {words:,} words.",
+                texts=len(index.rows),
+                words=len(index.vocabulary) - 1,
+            )
         )
         component.draw(
             _corpus_corner(context),
@@ -32,21 +35,26 @@ def show(context: Context) -> Question | None:
         )
     with right:
         plain.caption(
-            f"All that {context.title} needs for this sentence: {len(numbers.words)} nodes."
+            tr(
+                "All that {title} needs for this sentence: {count} nodes.",
+                title=context.title,
+                count=len(numbers.words),
+            )
         )
-        scene = node_scene(numbers, "A text's own graph")
-        scene.note = "A new text simply gets a new graph."
+        scene = node_scene(numbers, tr("A text's own graph"))
+        scene.note = tr("A new text simply gets a new graph.")
         component.draw(
             scene,
             "own_graph",
         )
     return Question(
-        Markup("You add a word that training never met. In which graph does it get a node?"),
-        ("The corpus's", "Its own", "Both"),
+        tr("You add a word that training never met. In which graph does it get a node?"),
+        (Phrase("The corpus's"), Phrase("Its own"), Phrase("Both")),
         1,
-        Markup(
-            "The corpus graph is fixed in training, and a text enters it as a bag of the words "
-            "that it knows. A document's own graph is built afresh, in that text's order."
+        tr(
+            "The corpus graph is fixed in training, and a text enters it as a bag of the "
+            "words that it knows. A document's own graph is built afresh, in that text's "
+            "order."
         ),
     )
 
@@ -61,7 +69,7 @@ def _corpus_corner(context: Context) -> Scene:
         (word for word in own if ids[word]), key=lambda word: -index.vocabulary.idf[ids[word]]
     )[:SHARED_WORDS]
     nodes = [
-        Node("your text", "your text", kind="document", colour=GREY),
+        Node("your text", tr("your text"), kind="document", colour=GREY),
         *(Node(word, word) for word in words),
     ]
     edges = [Edge("your text", word, cut=True, colour=GREY, strength=0.3) for word in words]
@@ -71,7 +79,7 @@ def _corpus_corner(context: Context) -> Scene:
         nodes.append(
             Node(
                 name,
-                name,
+                tr("document {row}", row=row),
                 kind="document",
                 colour=colour,
                 title=f"{label}: {shortened(text, 200)}",
@@ -84,7 +92,11 @@ def _corpus_corner(context: Context) -> Scene:
         str(hash(tuple(node.id for node in nodes))),
         nodes,
         edges,
-        note=f"Dashed, and not counted: your text joins through {len(words)} of {len(own)} words.",
-        title="A corner of the corpus graph",
-        caption="A document has its label's colour, and edges to those words that it holds.",
+        note=tr(
+            "Dashed, and not counted: your text joins through {count} of {total} words.",
+            count=len(words),
+            total=len(own),
+        ),
+        title=tr("A corner of the corpus graph"),
+        caption=tr("A document has its label's colour, and edges to those words that it holds."),
     )

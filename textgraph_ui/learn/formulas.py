@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
+from textgraph_core.pictures.markup import say
+from textgraph_core.translation import tr
 from textgraph_ui import plain
 
 # (pattern, replacement), in order
@@ -48,5 +50,7 @@ def defined_by(formula: str, index: str) -> str:
 
 
 def glossary(meanings: Iterable[tuple[str, str]]) -> Markup:
-    entries = (plain.html("{}: {}", symbol(name), meaning) for name, meaning in meanings)
-    return plain.small(plain.joined(entries, ";\u2003"))
+    entries = (
+        say("{title}: {text}", title=symbol(name), text=meaning) for name, meaning in meanings
+    )
+    return plain.small(plain.joined(entries, tr(";\u2003", context="between symbols")))

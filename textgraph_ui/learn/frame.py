@@ -1,13 +1,13 @@
 """What stands around each lesson: the sentence, the lesson's idea, and its question."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from textgraph_core.analysis.forward_pass import MAX_TOKENS
 from textgraph_core.data.samples import NEWS, SAMPLES, sentence_for
 from textgraph_core.text.tokens import tokenize
+from textgraph_core.translation import tr, translated
 from textgraph_ui import actions, plain, state, widgets
+from textgraph_ui.learn import sources
 from textgraph_ui.learn.context import Context, Question
 from textgraph_ui.learn.lessons import LESSONS, Lesson
 from textgraph_ui.selection import Selection, follow_language
@@ -17,7 +17,6 @@ LONGER = {
     "en": "A film that we saw last night was not very good",
     "zh": "我们昨天晚上一起看的那部电影其实不精彩",
 }
-BLOG_DIFFERENCES = Path(__file__).with_name("papers_and_blogs.md").read_text(encoding="utf-8")
 
 
 def current_lesson() -> str:
@@ -33,10 +32,15 @@ def sentence_input(selection: Selection, lesson: Lesson) -> str:
 
     sentence = state.get("edited") or state.get("text") or _usual_sentence(selection, lesson)
     if len(tokenize(sentence)) > MAX_TOKENS:
-        actions.tell(f"A lesson takes up to {MAX_TOKENS} words, so this is only your text's start.")
+        actions.tell(
+            tr(
+                "A lesson takes up to {count} words, so this is only your text's start.",
+                count=MAX_TOKENS,
+            )
+        )
         sentence = _opening(sentence)
     st.text_input(
-        "Your sentence",
+        tr("Your sentence"),
         label_visibility="collapsed",
         icon=":material/edit:",
         **widgets.controlled("typed", sentence, typed),
@@ -62,19 +66,22 @@ def _opening(text: str) -> str:
 
 def lesson_switch() -> None:
     with widgets.row():
-        tabs = {name: f"{n} {lesson.tab}" for n, (name, lesson) in enumerate(LESSONS.items(), 1)}
+        tabs = {
+            name: f"{n} {translated(lesson.tab)}"
+            for n, (name, lesson) in enumerate(LESSONS.items(), 1)
+        }
         widgets.switch("lesson", tabs)
         if not state.presenting():
             st.space("stretch")
-            with st.popover("Sources"):
-                st.markdown(BLOG_DIFFERENCES)
+            with st.popover(tr("Sources")):
+                sources.show()
 
 
 def show(name: str, selection: Selection, sentence: str) -> None:
     lesson, (answered, _, guess) = LESSONS[name], state.get("guess").partition("-")
-    stop = "" if lesson.title.endswith("?") else "."
+
     idea = "" if state.presenting() else lesson.idea  # there the teacher says it
-    st.html(plain.html("<div><b>{}{}</b> {}</div>", lesson.title, stop, idea))
+    st.html(plain.line(plain.bold(lesson.title), idea))
     bar = widgets.row(key="question", wrap=False)
     if question := lesson.draw(Context(selection, sentence, revealed=answered == name)):
         with bar:
@@ -82,10 +89,10 @@ def show(name: str, selection: Selection, sentence: str) -> None:
 
 
 def _ask(name: str, question: Question) -> None:
-    st.html(plain.html("<div><b>Predict.</b> {}</div>", question.prompt))
+    st.html(plain.line(plain.bold(tr("Predict.")), question.prompt))
     for option in question.options:
         st.button(
-            option,
+            translated(option),
             key=f"{name}-{option}",
             on_click=_guess,
             args=(f"{name}-{option}",),
@@ -95,10 +102,14 @@ def _ask(name: str, question: Question) -> None:
 
 def _answer(name: str, question: Question, guess: str) -> None:
     right = question.options[question.right]
-    mark = f"✓ {right}." if guess == right else f"✗ The answer is “{right}”."
-    st.html(plain.html("<div><b>{}</b> {}</div>", mark, question.answer))
+    mark = (
+        tr("✓ {answer}.", answer=right)
+        if guess == right
+        else tr("✗ The answer is “{answer}”.", answer=right)
+    )
+    st.html(plain.line(plain.bold(mark), question.answer))
     if later := list(LESSONS)[list(LESSONS).index(name) + 1 :]:
-        st.button("Next", on_click=lambda: state.put(lesson=later[0], node=None))
+        st.button(tr("Next"), on_click=lambda: state.put(lesson=later[0], node=None))
 
 
 def _guess(guess: str) -> None:

@@ -8,7 +8,10 @@ from textgraph_core.analysis.leanings import Leanings, leanings
 from textgraph_core.figures import abridged
 from textgraph_core.models import entry_of
 from textgraph_core.models.steps import AGGREGATION, INPUT
+from textgraph_core.pictures.markup import say
 from textgraph_core.pictures.tints import leaning_player
+from textgraph_core.translation import tr
+from textgraph_core.translation.terms import titled
 from textgraph_ui import plain, state
 from textgraph_ui.graph import component
 from textgraph_ui.learn.context import (
@@ -26,7 +29,7 @@ from textgraph_ui.learn.sums import cells, numbered, worked_sum
 def show(context: Context) -> Question:
     numbers, found = context.forward(), leanings(context.classifier, context.sentence)
     node = chosen_node(numbers, numbers.words.index(_most_turned(found)))
-    scene = node_scene(numbers, "Message passing")
+    scene = node_scene(numbers, tr("Message passing"))
     scene.selected = str(node)
     last = 1 if context.revealed else 0
     shown = last if (asked := state.get_number("round")) is None else min(asked, last)
@@ -42,25 +45,27 @@ def show(context: Context) -> Question:
         )
     with right:
         _arithmetic(numbers, node)
-        plain.caption(f"{context.title}: {entry_of(context.classifier.name).summary}")
+        plain.caption(titled(context.title, entry_of(context.classifier.name).summary))
         width_note(numbers)
 
     word = numbers.words[node]
     before, after = (found.after(rounds)[word][0] for rounds in (0, 1))
     return Question(
-        plain.html(
-            "“{}” starts by leaning to {}. Will it still, once its neighbours' messages are in?",
-            word,
-            context.chip(before),
+        say(
+            "“{word}” starts by leaning to {label}. Will it still, once its neighbours' messages "
+            "are in?",
+            word=word,
+            label=context.chip(before),
         ),
         YES_OR_NO,
         int(before != after),
-        plain.html(
-            "The readout of the next lesson would have taken “{}” for {}, and now takes it for {}. "
-            "Its state has come to stand for the word among these neighbours. Press Play.",
-            word,
-            context.chip(before),
-            context.chip(after),
+        say(
+            "The readout of the next lesson would have taken “{word}” for {before}, and now takes "
+            "it for {after}. Its state has come to stand for the word among these neighbours. "
+            "Press Play.",
+            word=word,
+            before=context.chip(before),
+            after=context.chip(after),
         ),
     )
 
@@ -96,18 +101,31 @@ def _arithmetic(numbers: ForwardPass, node: int) -> None:
     width = numbers.received.shape[1]
     header = [symbol("j"), symbol("d_j"), symbol(weight), *numbered(sent, width)]
     meanings = [
-        ("i", plain.html("the receiver, “{}”", numbers.words[node])),
-        ("j", "a sender" + ", and through a loop i is one too" * (node in numbers.sender[entries])),
-        ("d", plain.html("a node's number of senders, so {} = {:g}", symbol("d_i"), degrees[node])),
-        *([("A_ij", "1 for an edge")] if "A_ij" in round_one.weight_formula else []),
+        ("i", tr("the receiver, “{word}”", word=numbers.words[node])),
+        (
+            "j",
+            tr("a sender, and through a loop i is one too")
+            if node in numbers.sender[entries]
+            else tr("a sender"),
+        ),
+        (
+            "d",
+            say(
+                "a node's number of senders, so {symbol} = {degree:g}",
+                symbol=symbol("d_i"),
+                degree=degrees[node],
+            ),
+        ),
+        *([("A_ij", tr("1 for an edge"))] if "A_ij" in round_one.weight_formula else []),
         (
             weight,
-            "its weight"
-            + ", scaled so that a well-linked word does not drown the rest" * by_degrees,
+            tr("its weight, scaled so that a well-linked word does not drown the rest")
+            if by_degrees
+            else tr("its weight"),
         ),
-        (sent, "what is sent" if round_one.sent_formula else "the sender's state"),
-        (received, "the aggregated messages"),
-        *([(list(results)[-1], "the new state")] if updates else []),
+        (sent, tr("what is sent") if round_one.sent_formula else tr("the sender's state")),
+        (received, tr("the aggregated messages")),
+        *([(list(results)[-1], tr("the new state"))] if updates else []),
     ]
     st.html(plain.facts(rows, header, totals=len(results)) + glossary(meanings))
 

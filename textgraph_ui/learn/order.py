@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from markupsafe import Markup
 
 from textgraph_core.data.samples import sample_id
 from textgraph_core.models.base import NO_EDITS
@@ -12,22 +11,35 @@ from textgraph_core.pictures.document_scene import MOST_WORDS, document_scene
 from textgraph_core.pictures.outline import outline
 from textgraph_core.pictures.scene import Scene
 from textgraph_core.runs.run import Run
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import plain, store, widgets
 from textgraph_ui.graph import component
 from textgraph_ui.learn.context import Context, Question
 
 # Each is the other read backwards, so they have the same neighbours.
 TWINS = {
-    "en": ("Yesterday dogs chased farmers outside", "Outside farmers chased dogs yesterday"),
+    "en": (
+        "Yesterday dogs chased farmers outside",
+        "Outside farmers chased dogs yesterday",
+    ),
     "zh": ("昨天，猴子追赶游客，据说", "据说，游客追赶猴子，昨天"),
 }
 RIGHT_ANSWERS = ({"animals do it", "动物主动"}, {"people do it", "人主动"})
-READERS = {"window-gcn": "Window graph", "cnn": "CNN", "lstm": "LSTM", "texting": "Directed graph"}
+READERS = {
+    "window-gcn": Phrase("Window graph"),
+    "cnn": "CNN",
+    "lstm": "LSTM",
+    "texting": Phrase("Directed graph"),
+}
 SEES = {
-    "window-gcn": "An edge says that two words are near. It does not say which comes first.",
-    "cnn": "A filter has other weights for each place in its window, so it sees order there.",
-    "lstm": "Its memory passes from word to word, so it sees order at any distance.",
-    "texting": "With arrows, a message also says whether its sender came before or after.",
+    "window-gcn": Phrase(
+        "An edge says that two words are near. It does not say which comes first."
+    ),
+    "cnn": Phrase(
+        "A filter has other weights for each place in its window, so it sees order there."
+    ),
+    "lstm": Phrase("Its memory passes from word to word, so it sees order at any distance."),
+    "texting": Phrase("With arrows, a message also says whether its sender came before or after."),
 }
 
 
@@ -39,9 +51,9 @@ def show(context: Context) -> Question:
         reader = widgets.switch("reader", READERS)
         first, second = map(partial(_scene, runs[reader]), "AB", twins)
         second.nodes = first.nodes  # in the same places, so that only the edges can differ
-        for column, scene in zip(st.columns(2), (first, second), strict=True):
+        for column, scene, name in zip(st.columns(2), (first, second), "AB", strict=True):
             with column:
-                component.draw(scene, f"order_graph {scene.title}")
+                component.draw(scene, f"order_graph {name}")
     with panel, st.container(border=True):
         parts = [
             plain.html("<div><b>{}</b> {}</div>", *one) for one in zip("AB", twins, strict=True)
@@ -49,20 +61,24 @@ def show(context: Context) -> Question:
         if context.revealed:
             rows = [(READERS[model], *_marks(run, twins)) for model, run in runs.items()]
             parts += [
-                plain.facts(rows, ["", "A", "B", "All"]),
+                plain.facts(rows, ["", "A", "B", tr("All")]),
                 plain.small(
-                    f"“All” is the accuracy on {runs[reader].info.scores.documents} test texts."
+                    tr(
+                        "“All” is the accuracy on {count} test texts.",
+                        count=runs[reader].info.scores.documents,
+                    )
                 ),
-                plain.html("<div><b>{}.</b> {}</div>", READERS[reader], SEES[reader]),
+                plain.line(plain.bold(tr("{sentence}.", sentence=READERS[reader])), SEES[reader]),
             ]
         st.html(plain.html('<div class="tg-stack">{}</div>', plain.joined(parts)))
     return Question(
-        Markup("Who does the chasing? Which of these can tell A from B?"),
-        ("The window graph", "CNN and LSTM", "All three"),
+        tr("Who does the chasing? Which of these can tell A from B?"),
+        (Phrase("The window graph"), Phrase("CNN and LSTM"), Phrase("All three")),
         1,
-        Markup(
-            "Both texts have the very same window graph, and so get the same answer. A CNN sees "
-            "order within its filter, and an LSTM along the whole text. A graph needs arrows."
+        tr(
+            "Both texts have the very same window graph, and so get the same answer. A CNN "
+            "sees order within its filter, and an LSTM along the whole text. A graph needs "
+            "arrows."
         ),
     )
 
@@ -73,7 +89,7 @@ def _scene(run: Run, name: str, text: str) -> Scene:
         lead, text, outline(lead, text, {}, MOST_WORDS), NO_EDITS, None, {}, None
     )
     scene.edges = [edge for edge in scene.edges if edge.level <= scene.level]
-    scene.title = scene.note = f"Text {name}"
+    scene.title = scene.note = tr("Text {name}", name=name)
     return replace(scene, slider=None, all_edges=[], views=["graph"], source=run.info.byline)
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from textgraph_core.errors import TextGraphError
 from textgraph_core.figures import counted, listed
+from textgraph_core.translation import Phrase, sentences, tr, translated
 from textgraph_ui import plain, widgets
 from textgraph_ui.labels.label_graph import graph_of, news_hint
 from textgraph_ui.learn import pdgcn_views as views
@@ -27,68 +28,91 @@ class Step:
 
 STEPS = {
     "counts": Step(
-        "Counts",
+        Phrase("Counts"),
         "n_wy",
-        "Each training document adds 1 to the edge from each of its words to its label. Drag the "
-        "slider, and watch the graph grow.",
-        {"n_wy": "how many documents hold the word w and have the label y"},
+        Phrase(
+            "Each training document adds 1 to the edge from each of its words to its label. Drag "
+            "the slider, and watch the graph grow."
+        ),
+        {"n_wy": Phrase("how many documents hold the word w and have the label y")},
         views.growing,
     ),
     "shares": Step(
-        "Shares",
+        Phrase("Shares"),
         "P_wy = (n_wy + s π_y) / (Σ_y n_wy + s)",
-        "Each word's counts become a distribution over the labels.",
+        Phrase("Each word's counts become a distribution over the labels."),
         {
-            "s": "{smoothing:g} imagined document, so that a rare word does not look certain",
-            "π_y": "the label's share of all counts",
+            "s": Phrase(
+                "{smoothing:g} imagined document, so that a rare word does not look certain"
+            ),
+            "π_y": Phrase("the label's share of all counts"),
         },
         views.shares,
     ),
     "edges": Step(
-        "Edges",
+        Phrase("Edges"),
         "Q_w = P_w / ‖P_w‖,  A = QQᵀ",
-        "Each row of P, brought to length 1, gives the word's edges to the labels. In the whole "
-        "graph, two words are also linked, by the cosine of their rows here.",
-        {"P_w": "the word's row of P", "A": "the adjacency of all words and labels"},
+        Phrase(
+            "Each row of P, brought to length 1, gives the word's edges to the labels. In the "
+            "whole graph, two words are also linked, by the cosine of their rows here."
+        ),
+        {
+            "P_w": Phrase("the word's row of P"),
+            "A": Phrase("the adjacency of all words and labels"),
+        },
         views.edges,
     ),
     "scores": Step(
-        "Scores",
+        Phrase("Scores"),
         "S = H_W H_Yᵀ / T",
-        "Two GCN layers over A give each word and each label a vector. Their dot product is the "
-        "word's score for the label.",
+        Phrase(
+            "Two GCN layers over A give each word and each label a vector. Their dot product is "
+            "the word's score for the label."
+        ),
         {
-            "H_W": "the words' vectors",
-            "H_Y": "the labels'",
-            "T": "the temperature, {temperature:.2f}",
+            "H_W": Phrase("the words' vectors"),
+            "H_Y": Phrase("the labels'"),
+            "T": Phrase("the temperature, {temperature:.2f}"),
         },
         views.scores,
     ),
     "sum": Step(
-        "Sum",
+        Phrase("Sum"),
         "logits = G S",
-        "The words' scores are weighted and added up. That is a bag of words again: this graph "
-        "knows which labels a word meets, but not which word stands next to it.",
-        {"G": "each word's weight in this text"},
+        Phrase(
+            "The words' scores are weighted and added up. That is a bag of words again: this "
+            "graph knows which labels a word meets, but not which word stands next to it."
+        ),
+        {"G": Phrase("each word's weight in this text")},
         views.total,
     ),
     "unknown": Step(
-        "Unknown words",
+        Phrase("Unknown words"),
         "P_unknown = U P_known",
-        "A word that is only in unlabelled texts has no counts. It borrows the distributions of "
-        "the words that it occurs with. Here one's counts are hidden, to see how close that comes.",
-        {"U": "the mutual information of two words; each estimate is then scaled to sum to 1"},
+        Phrase(
+            "A word that is only in unlabelled texts has no counts. It borrows the distributions "
+            "of the words that it occurs with. Here one's counts are hidden, to see how close "
+            "that comes."
+        ),
+        {
+            "U": Phrase(
+                "the mutual information of two words; each estimate is then scaled to sum to 1"
+            )
+        },
         views.unknown_word,
     ),
     "orthogonality": Step(
-        "Orthogonality",
+        Phrase("Orthogonality"),
         "L_orth = MSE(H_Y H_Yᵀ, I)",
-        "If the labels' vectors stand at right angles, a word can raise one label's score and "
-        "leave the rest alone. So λ times this joins the loss. Two small models are trained here.",
+        Phrase(
+            "If the labels' vectors stand at right angles, a word can raise one label's score and "
+            "leave the rest alone. So λ times this joins the loss. Two small models are trained "
+            "here."
+        ),
         {
-            "H_Y": "the labels' vectors",
-            "I": "1 on the diagonal, and 0 elsewhere",
-            "λ": "the loss's weight",
+            "H_Y": Phrase("the labels' vectors"),
+            "I": Phrase("1 on the diagonal, and 0 elsewhere"),
+            "λ": Phrase("the loss's weight"),
         },
         views.orthogonality,
     ),
@@ -114,7 +138,11 @@ def show(context: Context) -> Question:
             "smoothing": graph.model.settings.smoothing,
             "temperature": graph.classifier.temperature,
         }
-        st.html(glossary((name, text.format(**values)) for name, text in step.symbols.items()))
+        st.html(
+            glossary(
+                (name, translated(text).format(**values)) for name, text in step.symbols.items()
+            )
+        )
         if left_out := _left_out(part, len(shares)):
             plain.caption(left_out)
         news_hint(context.selection)
@@ -128,29 +156,43 @@ def _question(part: views.Part) -> Question:
     common = max(profiles, key=lambda word: profiles[word].documents.sum())
     telling = max(profiles, key=lambda word: profiles[word].Q.max())
     about = [
-        f"“{word}” is in {counted(int(profiles[word].documents.sum()), 'document')}, and at most "
-        f"{profiles[word].share.max():.0%} of them have one label."
+        tr(
+            "“{word}” is in {documents}, and at most {share:.0%} of them have one label.",
+            word=word,
+            documents=counted(int(profiles[word].documents.sum()), "document"),
+            share=profiles[word].share.max(),
+        )
         for word in dict.fromkeys([common, telling])
     ]
     return Question(
-        plain.html(
-            "Of these words, training meets “{}” most. Will it get the strongest edge?", common
+        tr(
+            "Of these words, training meets “{word}” most. Will it get the strongest edge?",
+            word=common,
         ),
         YES_OR_NO,
         int(common != telling),
-        plain.html(
-            "{} An edge is strong where a word's documents agree.", plain.joined(about, " ")
-        ),
+        sentences(*about, tr("An edge is strong where a word's documents agree.")),
     )
 
 
 def _left_out(part: views.Part, known: int) -> str:
     written = part.context.classifier.split([part.context.sentence]).words
     unknown, labels = [word for word in written if not part.graph.knows(word)], part.graph.labels
-    adds = "only its pieces' scores" if part.context.classifier.vocabulary.pieces else "nothing"
+    ignored = tr("Not in the vocabulary, so adding nothing: {words}.", words=listed(unknown))
+    if part.context.classifier.vocabulary.pieces:
+        ignored = tr(
+            "Not in the vocabulary, so adding only its pieces' scores: {words}.",
+            words=listed(unknown),
+        )
     remarks = [
-        f"The {MOST_WORDS} strongest of {known} known words." * (known > MOST_WORDS),
-        f"The {MOST_LABELS} likeliest of {len(labels)} labels." * (len(labels) > MOST_LABELS),
-        f"Not in the vocabulary, so adding {adds}: {listed(unknown)}." * bool(unknown),
+        tr("The {count} strongest of {total} known words.", count=MOST_WORDS, total=known)
+        * (known > MOST_WORDS),
+        tr(
+            "The {count} likeliest of {total} labels.",
+            count=MOST_LABELS,
+            total=len(labels),
+        )
+        * (len(labels) > MOST_LABELS),
+        ignored * bool(unknown),
     ]
-    return " ".join(filter(None, remarks))
+    return sentences(*remarks)

@@ -12,10 +12,12 @@ from textgraph_core.arrays import Floats
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import abridged, counted, summands
 from textgraph_core.pictures.label_scene import LABEL, Ring
+from textgraph_core.pictures.markup import say
 from textgraph_core.pictures.scene import Edge, Slider
 from textgraph_core.runs.run import Run
 from textgraph_core.text.statistics import unit_rows
 from textgraph_core.trainers.orthogonality import label_products
+from textgraph_core.translation import Phrase, tr
 from textgraph_ui import charts, empty_states, plain, state, store, widgets
 from textgraph_ui.graph import component
 from textgraph_ui.labels.label_graph import graph_of
@@ -55,14 +57,14 @@ def growing(part: Part) -> None:
     last = len(stages) - 1
     usual = last if part.context.revealed else min(FIRST_STAGE, last)
     level = usual if (asked := state.get_number("read")) is None else min(asked, last)
-    slider = Slider("read", 0, last, level, last, [counted(n, "document") for n in stages])
+    slider = Slider(tr("read"), 0, last, level, last, [counted(n, "document") for n in stages])
     ring = Ring.of(part.graph, part.labels, part.words, part.context.colours)
-    note = "An edge's number is n. A thicker one has a larger share of its word's documents."
+    note = tr("An edge's number is n. A thicker one has a larger share of its word's documents.")
     scene = ring.scene(dict.fromkeys(part.words, 0), slider, note, "")
     scene.nodes = [
         node if node.kind == "label" else replace(node, strength=0) for node in scene.nodes
     ]
-    scene.edges, scene.title, scene.caption = [], "Counting words under labels", note
+    scene.edges, scene.title, scene.caption = [], tr("Counting words under labels"), note
     for stage, documents in enumerate(stages):
         n = counts.after(documents, part.words)
         Q = unit_rows(n)
@@ -80,17 +82,17 @@ def growing(part: Part) -> None:
 def shares(part: Part) -> None:
     names = {label: label for label in part.labels}
     _heatmap(
-        sum_table(part.table("P"), names, "label", "all", 2).T,
-        "P: each word's distribution over the labels",
+        sum_table(part.table("P"), names, lambda n: counted(n, "other label"), tr("all"), 2).T,
+        tr("P: each word's distribution over the labels"),
     )
 
 
 def edges(part: Part) -> None:
-    _heatmap(part.table("Q").loc[part.labels].T, "Q: the label–word edges")
+    _heatmap(part.table("Q").loc[part.labels].T, tr("Q: the label–word edges"))
 
 
 def scores(part: Part) -> None:
-    _heatmap(part.table("score").loc[part.labels].T, "S: each word's trained scores")
+    _heatmap(part.table("score").loc[part.labels].T, tr("S: each word's trained scores"))
 
 
 def total(part: Part) -> None:
@@ -98,10 +100,10 @@ def total(part: Part) -> None:
     weights, parts = part.graph.contributions(context.sentence)
     names = {word: f"{abridged(word, 14)} × {weights[word]:.2f}" for word in part.words}
     if part.graph.start.any():  # no word has a space in it, so this name is free
-        parts.loc[" b"], names[" b"] = part.graph.start, "the bias b"
+        parts.loc[" b"], names[" b"] = part.graph.start, tr("the bias b")
     _heatmap(
-        sum_table(parts[part.labels], names, "word", "logits", 2),
-        "The logits, as a sum over the words",
+        sum_table(parts[part.labels], names, lambda n: counted(n, "other word"), "logits", 2),
+        tr("The logits, as a sum over the words"),
         HEIGHT - 90,
     )
     answer = context.classifier.probabilities([context.sentence])[0].tolist()
@@ -114,20 +116,26 @@ def unknown_word(part: Part) -> None:
         return
     rarest_first = sorted(part.words, key=lambda word: part.graph.profile(word).documents.sum())
     options = {str(place): word for place, word in enumerate(rarest_first)}
-    word = options[widgets.select("The word to hide", "hidden", options, width=240)]
+    word = options[widgets.select(tr("The word to hide"), "hidden", options, width=240)]
     ties, estimated = counts.estimate(word)
     rows = {
         f"{abridged(other, 14)}, U = {tie:.1f}": part.graph.profile(str(other)).P.to_numpy()
         for other, tie in zip(ties.index[:LENDERS], ties, strict=False)
     }
     rows |= {
-        "the estimate": estimated,
-        "from its own counts": part.graph.profile(word).P.to_numpy(),
+        tr("the estimate"): estimated,
+        tr("from its own counts"): part.graph.profile(word).P.to_numpy(),
     }
     table = pd.DataFrame({name: summands(row, 2) for name, row in rows.items()}, part.graph.labels)
-    _heatmap(table.loc[part.labels].T, "A word's distribution, from its neighbours'", HEIGHT - 100)
+    _heatmap(
+        table.loc[part.labels].T, tr("A word's distribution, from its neighbours'"), HEIGHT - 100
+    )
     plain.caption(
-        f"P of the closest {min(LENDERS, len(ties))} of the {len(ties):,} words that lend to it."
+        tr(
+            "P of the closest {count} of the {total:,} words that lend to it.",
+            count=min(LENDERS, len(ties)),
+            total=len(ties),
+        )
     )
 
 
@@ -148,11 +156,11 @@ def orthogonality(part: Part) -> None:
             table = pd.DataFrame(products, part.labels, part.labels)
             _heatmap(
                 table,
-                f"The labels' products at λ = {weight:g}",
+                tr("The labels' products at λ = {weight:g}", weight=weight),
                 HEIGHT - 60,
                 f"orthogonality {weight}",
             )
-    st.html(plain.small(plain.html("The cells are those of {}.", symbol("H_Y H_Y") + "ᵀ")))
+    st.html(plain.small(say("The cells are those of {matrix}.", matrix=symbol("H_Y H_Y") + "ᵀ")))
 
 
 def _heatmap(
@@ -162,11 +170,11 @@ def _heatmap(
     charts.show(figure, height, key, title)
 
 
-@store.cached(2, "Counting…")
+@store.cached(2, Phrase("Counting…"))
 def _counts(run: Run, dataset: Dataset) -> LabelCounts:
     return LabelCounts.of(graph_of(run), dataset)
 
 
-@store.cached(4, "Training…")
+@store.cached(4, Phrase("Training…"))
 def _label_products(dataset: Dataset, labels: list[str], weight: float) -> Floats:
     return label_products(dataset, labels, weight)

@@ -9,6 +9,7 @@ from textgraph_core.analysis.forward_pass import receptive_field
 from textgraph_core.figures import counted
 from textgraph_core.pictures.colours import ACCENT
 from textgraph_core.pictures.scene import Slider
+from textgraph_core.translation import sentences, tr
 from textgraph_ui import plain, state, widgets
 from textgraph_ui.graph import component
 from textgraph_ui.learn.context import Context, Question, chosen_node, node_scene
@@ -26,13 +27,13 @@ def show(context: Context) -> Question:
     rounds = last if (asked := state.get_number("field")) is None else min(asked, last)
     word, pull = numbers.words[node], fields[rounds]
 
-    scene = node_scene(numbers, f"The receptive field of “{word}”")
+    scene = node_scene(numbers, tr("The receptive field of “{word}”", word=word))
     for drawn, share in zip(scene.nodes, pull.tolist(), strict=True):
         drawn.colour, drawn.strength = (ACCENT, 0.35 + 0.65 * share**0.5) if share else (None, 0)
     scene.nodes[node].kind, scene.nodes[node].colour = "document", ACCENT
-    scene.slider = Slider("rounds", 0, last, rounds, last)
-    scene.caption = "The solid word has heard the violet ones."
-    scene.note = f"{scene.caption} Click another."
+    scene.slider = Slider(tr("rounds"), 0, last, rounds, last)
+    scene.caption = tr("The solid word has heard the violet ones.")
+    scene.note = sentences(scene.caption, tr("Click another."))
     stage, panel = widgets.stage_and_panel()
     with stage:
         component.draw(
@@ -47,27 +48,42 @@ def show(context: Context) -> Question:
         rows = [
             (numbers.words[at], float(pull[at])) for at in [*shown, *np.setdiff1d(heard, shown)]
         ]
-        plain.text(f"What moves the state of “{word}” after {counted(rounds, 'round')}:")
+        plain.text(
+            tr(
+                "What moves the state of “{word}” after {rounds}:",
+                word=word,
+                rounds=counted(rounds, "round"),
+            )
+        )
         st.html(plain.bars(rows, defaultdict(lambda: ACCENT), MOST_BARS))
-        plain.caption("Each word's share of the pull, measured by differentiating the model.")
+        plain.caption(tr("Each word's share of the pull, measured by differentiating the model."))
 
     others = [int(np.count_nonzero(np.delete(field, node))) for field in fields]
     options = sorted({others[-2], others[-1], others[-1] + 1, len(pull) - 1})
-    settings, rule = context.model.settings, "Each round carries a message one edge further."
+    settings, rule = context.model.settings, ""
     if settings.applies("window"):
         span = settings.window - 1
-        rule += (
-            f" An edge spans up to window − 1 = {span} positions, so the reach is "
-            f"{span} × {most} = {span * most} on either side."
+        rule = tr(
+            "An edge spans up to window − 1 = {span} positions, so the reach is {span} × {rounds} "
+            "= {reach} on either side.",
+            span=span,
+            rounds=most,
+            reach=span * most,
         )
     return Question(
-        plain.html(
-            "{} makes {}. By the end, how many other words has “{}” heard?",
-            context.title,
-            counted(most, "round"),
-            word,
+        tr(
+            "{model} makes {rounds}. By the end, how many other words has “{word}” heard?",
+            model=context.title,
+            rounds=counted(most, "round"),
+            word=word,
         ),
         list(map(str, options)),
         options.index(others[-1]),
-        plain.html("It has heard {}. {}", others[-1], rule),
+        sentences(
+            tr(
+                "It has heard {count}. Each round carries a message one edge further.",
+                count=others[-1],
+            ),
+            rule,
+        ),
     )

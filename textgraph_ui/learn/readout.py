@@ -11,6 +11,8 @@ from textgraph_core.analysis.edge_worth import CUT_ALL
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.figures import abridged, counted, percent, summands
 from textgraph_core.models.steps import LOGITS, POOLING
+from textgraph_core.pictures.markup import say
+from textgraph_core.translation import tr
 from textgraph_ui import plain
 from textgraph_ui.learn.context import Context, Question, width_note
 from textgraph_ui.learn.formulas import glossary, stacked, symbol
@@ -37,18 +39,20 @@ def show(context: Context) -> Question:
 
     alone = context.classifier.probabilities([context.sentence], CUT_ALL)[0]
     return Question(
-        plain.html(
-            "Which gets the larger logit: A, {} or B, {}? Work it out if you can.",
-            *(context.chip(labels[place]) for place in two),
+        say(
+            "Which gets the larger logit: A, {a} or B, {b}? Work it out if you can.",
+            a=context.chip(labels[two[0]]),
+            b=context.chip(labels[two[1]]),
         ),
         ("A", "B"),
         two.index(likeliest[0]),
-        plain.html(
-            "It is {} at {}. With no messages, the same readout would say {} at {}.",
-            context.chip(labels[likeliest[0]]),
-            percent(numbers.probabilities.max()),
-            context.chip(labels[alone.argmax()]),
-            percent(alone.max()),
+        say(
+            "It is {label} at {share}. With no messages, the same readout would say {other} at "
+            "{other_share}.",
+            label=context.chip(labels[likeliest[0]]),
+            share=percent(numbers.probabilities.max()),
+            other=context.chip(labels[alone.argmax()]),
+            other_share=percent(alone.max()),
         ),
     )
 
@@ -61,8 +65,8 @@ def pooled_parts(numbers: ForwardPass) -> pd.DataFrame:
         node: abridged(word, 14) for node, word in enumerate(numbers.words[:MOST_NODES])
     }
     if pooled.largest is not None:
-        parts.loc["max"], names["max"] = pooled.largest[0, :COLUMNS].numpy(), "the maximum"
-    return sum_table(parts, names, "node", "s", RESULT_DECIMALS)
+        parts.loc["max"], names["max"] = pooled.largest[0, :COLUMNS].numpy(), tr("the maximum")
+    return sum_table(parts, names, lambda n: counted(n, "other node"), "s", RESULT_DECIMALS)
 
 
 def _pooling(numbers: ForwardPass) -> Markup:
@@ -77,24 +81,40 @@ def _pooling(numbers: ForwardPass) -> Markup:
     rows[-1][0] = symbol("s")
     header = ["", symbol(weight), *numbered(f"{weight} {node_state}", len(table.columns))]
     meanings = [
-        (node_state, "a word's state after the last round"),
-        (weight, "its weight in the document"),
-        ("s", "the document's vector"),
+        (node_state, tr("a word's state after the last round")),
+        (weight, tr("its weight in the document")),
+        ("s", tr("the document's vector")),
     ]
     return plain.facts(rows, header, totals=1) + glossary(meanings)
 
 
 def _last_layer(context: Context, numbers: ForwardPass, two: list[int]) -> None:
     product = next((step.detail for step in numbers.steps if step.name == LOGITS), None)
-    meanings = [("T", f"the temperature, {context.classifier.temperature:.3f}, which calibrates p")]
+    meanings = [
+        (
+            "T",
+            tr(
+                "the temperature, {temperature:.3f}, which calibrates p",
+                temperature=context.classifier.temperature,
+            ),
+        )
+    ]
     if product is None or len(product.W) > COLUMNS or max(two) >= len(product.b):
-        st.html(glossary([("W", "the last layer's trained weights"), ("b", "its bias"), *meanings]))
+        st.html(
+            glossary(
+                [("W", tr("the last layer's trained weights")), ("b", tr("its bias")), *meanings]
+            )
+        )
         return
     s, W, b = product.s[0].numpy(), product.W[:, two].numpy(), product.b[two].numpy()
     rows = [[name, *cells(np.r_[s[n], W[n]])] for n, name in enumerate(numbered("s", len(s)))]
     rows.append([symbol("b"), "", *cells(b)])
-    header = ["", "", *(plain.html("{} for {}", symbol("W"), letter) for letter in "AB")]
-    meanings[:0] = [("W", "trained weights"), ("b", "a trained bias")]
+    header = [
+        "",
+        "",
+        *(say("{weights} for {label}", weights=symbol("W"), label=letter) for letter in "AB"),
+    ]
+    meanings[:0] = [("W", tr("trained weights")), ("b", tr("a trained bias"))]
     st.html(plain.facts(rows, header, totals=0) + glossary(meanings))
     if context.revealed:
         terms = [*zip(s.tolist(), W[:, 0].tolist(), strict=True), (1.0, float(b[0]))]

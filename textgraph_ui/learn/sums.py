@@ -1,6 +1,6 @@
 """Sums that a student can check by hand: each holds exactly as it is printed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -9,7 +9,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from textgraph_core.arrays import Floats
-from textgraph_core.figures import counted, summands
+from textgraph_core.figures import summands
+from textgraph_core.translation import translated
 from textgraph_ui import plain
 from textgraph_ui.learn.formulas import symbol
 
@@ -19,14 +20,18 @@ COLUMNS = 4  # of a state that is wider
 
 
 def sum_table(
-    parts: pd.DataFrame, names: Mapping[Any, str], noun: str, total: str, decimals: int
+    parts: pd.DataFrame,
+    names: Mapping[Any, str],
+    others: Callable[[int], str],
+    total: str,
+    decimals: int,
 ) -> pd.DataFrame:
     """The rows of `parts` that have `names`, a row for all the others, and a row for their sum."""
     rows, rest = parts.loc[list(names)].to_numpy(), parts.drop(index=list(names))
     titles = list(names.values())
     if len(rest):
         rows = np.vstack([rows, rest.sum()])
-        titles.append(counted(len(rest), f"other {noun}"))
+        titles.append(translated(others(len(rest))))
     printed = summands(rows, decimals)
     values = np.vstack([printed, printed.sum(axis=0).round(decimals)])
     return pd.DataFrame(values, [*titles, total], parts.columns)

@@ -5,16 +5,20 @@ that is not in the dataset), why, likely (labels to choose by number) and propos
 or "" if there is none.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from textgraph_core.data.review import Decision, Topic, decide, read_review
 from textgraph_core.figures import counted, shortened
+from textgraph_core.pictures.markup import say
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import sentences, tr
+from textgraph_core.translation.terms import capitalised, term
 from textgraph_ui import actions, plain, saving, state, tables, widgets
 from textgraph_ui.data.overview import colours_of
 from textgraph_ui.review import review_saving
@@ -70,6 +74,11 @@ class _Desk:
         )
 
 
+def reasons(phrases: Iterable[str]) -> Any:
+    """For the column `why`. In a column of strings they would stop being phrases."""
+    return pd.array(list(phrases), dtype=object)
+
+
 def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: str) -> None:
     desk = _Desk(selection, topic)
     decided = read_review(Workspace(), selection.dataset).of(topic, selection.dataset)
@@ -77,16 +86,20 @@ def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: st
     with widgets.row():
         review_saving.button(selection)
         proposed = waiting[waiting.proposal != ""]
-        desk.button(f"Accept all {len(proposed):,} left", "all", proposed, proposed.proposal)
+        desk.button(
+            tr("Accept all {count:,} left", count=len(proposed)), "all", proposed, proposed.proposal
+        )
         undo = actions.reporting()(desk.undo)
-        st.button("Undo", shortcut="U", on_click=undo, disabled=not desk.history)
+        st.button(tr("Undo"), shortcut="U", on_click=undo, disabled=not desk.history)
         shown_decided = widgets.flip(
-            f"decided_{topic}", f"Show the {len(decided):,} decided", "Back to the undecided"
+            f"decided_{topic}",
+            tr("Show the {count:,} decided", count=len(decided)),
+            tr("Back to the undecided"),
         )
     listed = _decided_cases(selection, cases, decided) if shown_decided else waiting
     if listed.empty:
-        done = "Every row here is decided." if len(cases) else when_empty
-        plain.notice("Nothing is decided yet." if shown_decided else done, "success")
+        done = tr("Every row here is decided.") if len(cases) else when_empty
+        plain.notice(tr("Nothing is decided yet.") if shown_decided else done, "success")
         return
     card, table = st.columns([1, 1.25], gap="medium")
     with table:
@@ -109,17 +122,21 @@ def _decided_cases(
     known = pd.concat([cases, others[~others.index.isin(cases.index)]])
     known = known.loc[[place for place in reversed(list(decided)) if place in known.index]]
     chosen = [DROP if (label := decided[p].label) is None else label for p in known.index]
-    return known.assign(proposal=chosen, why="You decided this. Another key changes it.")
+    return known.assign(proposal=chosen, why=tr("You decided this. Another key changes it."))
 
 
 def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
     """The places in `cases` of the ticked rows."""
-    outcomes = cases.proposal.mask((cases.proposal == cases.label) & is_decided, "keep")
-    outcome = "Decision" if is_decided else "Proposal"
-    columns = {"Split": cases.split, "Label": cases.label, outcome: outcomes.replace(DROP, "drop")}
-    whole = pd.DataFrame({**columns, "Text": cases.text})
+    outcomes = cases.proposal.mask((cases.proposal == cases.label) & is_decided, tr("keep"))
+    outcome = tr("Decision") if is_decided else tr("Proposal")
+    columns = {
+        tr("Split"): tables.with_shown_splits(cases).split,
+        tr("Label"): cases.label,
+        outcome: outcomes.replace(DROP, tr("drop")),
+    }
+    whole = pd.DataFrame({**columns, tr("Text"): cases.text})
     shown = whole.head(tables.MAX_ROWS)
-    table = shown.assign(Text=shown.Text.map(shortened))
+    table = shown.assign(**{tr("Text"): shown[tr("Text")].map(shortened)})
     event = st.dataframe(
         table,
         key=f"cases {topic} {hash(tuple(shown.index))}",
@@ -127,11 +144,13 @@ def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
         selection_mode="multi-row",
         hide_index=True,
         height=tables.fitted(table, HEIGHT),
-        column_config={"Text": st.column_config.TextColumn(width=1200)},
+        column_config={tr("Text"): st.column_config.TextColumn(width=1200)},
     )
-    part = f"The first {len(shown):,} of " * (len(shown) < len(cases))
-    caption = f"{part}{counted(len(cases), 'row')}. Tick some to decide them at once."
-    saving.table_file(whole.reset_index(names="Place"), "review_list", caption)
+    caption = sentences(
+        tables.part_shown(len(cases), counted(len(cases), "row")),
+        tr("Tick some to decide them at once."),
+    )
+    saving.table_file(whole.reset_index(names=tr("Place")), "review_list", caption)
     return list(event.selection.rows)
 
 
@@ -141,12 +160,21 @@ def _card(desk: _Desk, cases: pd.DataFrame) -> None:
     count = f" {len(cases):,}" * (len(cases) > 1)
     with widgets.row(gap="xsmall"):
         desk.button(
-            f"Accept{count}", "accept", proposed, proposed.proposal, shortcut="A", type="primary"
+            tr("Accept") + count,
+            "accept",
+            proposed,
+            proposed.proposal,
+            shortcut="A",
+            type="primary",
         )
-        desk.button(f"Keep{count}", "keep", cases, cases.label, shortcut="K")
-        desk.button(f"Drop{count}", "drop", cases, DROP, shortcut="D")
+        desk.button(tr("Keep") + count, "keep", cases, cases.label, shortcut="K")
+        desk.button(tr("Drop") + count, "drop", cases, DROP, shortcut="D")
         if not count and not pd.isna(case.row):
-            actions.link("Graph", partial(_open_graph, int(case.row)), f"graph {case.name}")
+            actions.link(
+                tr("Graph", context="a button"),
+                partial(_open_graph, int(case.row)),
+                f"graph {case.name}",
+            )
     labels = sorted({*dataset.label_counts(), *cases.proposal} - {"", DROP})
     labels = [label for label in labels if set(cases.label) != {label}]  # that one is Keep
     numbered = list(dict.fromkeys(filter(labels.__contains__, [*case.likely, *labels])))
@@ -167,18 +195,18 @@ def _card(desk: _Desk, cases: pd.DataFrame) -> None:
             key = f"another {desk.topic} {hash(tuple(cases.index))}"
             choose = widgets.controlled(key, None, partial(desk.set, cases))
             st.selectbox(
-                "Another label",
+                tr("Another label"),
                 labels,
-                placeholder="Another label",
+                placeholder=tr("Another label"),
                 label_visibility="collapsed",
                 width=180,
                 **choose,
             )
     if count:
-        plain.text(f"{len(cases):,} rows are ticked.")
+        plain.text(tr("{count:,} rows are ticked.", count=len(cases)))
         return
     st.html(
-        plain.html("<div>{}</div>", _verdict(case, colours))
+        plain.line(_verdict(case, colours))
         + plain.small(case.why)
         + plain.html(
             '<div class="tg-case" dir="auto">{}</div>', shortened(case.text, CARD_CHARACTERS)
@@ -187,10 +215,14 @@ def _card(desk: _Desk, cases: pd.DataFrame) -> None:
 
 
 def _verdict(case: pd.Series, colours: Mapping[str, str]) -> str:
-    given = plain.html("labelled {}", plain.chip(case.label, colours)) if case.label else "no label"
-    proposal = "drop it" if case.proposal == DROP else plain.chip(case.proposal, colours)
-    then = plain.html(" → {}", proposal) if case.proposal else ""
-    return plain.html("{}, {}{}", case.split.capitalize(), given, then)
+    split = capitalised(term(case.split))
+    given = (
+        say("{text}, labelled {label}", text=split, label=plain.chip(case.label, colours))
+        if case.label
+        else say("{text}, no label", text=split)
+    )
+    proposal = tr("drop it") if case.proposal == DROP else plain.chip(case.proposal, colours)
+    return plain.html("{} → {}", given, proposal) if case.proposal else given
 
 
 def _open_graph(row: int) -> None:

@@ -8,6 +8,7 @@ from textgraph_core.data.versions import Changes, revise
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
+from textgraph_core.translation import tr
 from textgraph_ui import actions, state
 from textgraph_ui.actions import Done
 from textgraph_ui.queueing import retrain
@@ -21,8 +22,11 @@ def pending(dataset: Dataset) -> Changes:
 def button(selection: Selection, **layout: object) -> None:
     dataset, run = selection.dataset, selection.run if selection.run_id else None
     count = len(pending(dataset))
+    changes = counted(count, "change")
     actions.button(
-        f"Save {counted(count, 'change')} {'and retrain' if run else 'as a new version'}",
+        tr("Save {changes} and retrain", changes=changes)
+        if run
+        else tr("Save {changes} as a new version", changes=changes),
         partial(_save, dataset, run),
         f"save_review_{dataset.info.id}_{selection.run_id}",
         type="primary",
@@ -35,7 +39,7 @@ def store_version(version: Dataset, reviewed: Dataset) -> Done:
     """`version` holds the pending changes of `reviewed`."""
     Workspace().add_dataset(version)
     forget_carried_out(Workspace(), reviewed)
-    message = f"Made {version.info.name}: {version.info.change}"
+    message = tr("Made {name}: {change}", name=version.info.name, change=version.info.change)
     return Done(message, partial(state.open_dataset, version.info.id))
 
 

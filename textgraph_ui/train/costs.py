@@ -9,6 +9,7 @@ from textgraph_core.features.vector_sources import is_english
 from textgraph_core.figures import duration
 from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.text.corpus import Corpus
+from textgraph_core.translation import sentences, tr
 from textgraph_ui import store
 
 SAMPLED_TEXTS = 300
@@ -19,7 +20,9 @@ LOADING_SECONDS = 5
 
 def cost_of(settings: ModelSettings, dataset: Dataset, device: str) -> str:
     if settings.vector_source == "multilingual":
-        return f"Word vectors for 50 languages. {_download(KNOWN_ENCODERS['multilingual'])}"
+        return sentences(
+            tr("Word vectors for 50 languages."), _download(KNOWN_ENCODERS["multilingual"])
+        )
     if not settings.encoder_name:
         return ""
     english, words = _sampled(dataset)
@@ -28,16 +31,20 @@ def cost_of(settings: ModelSettings, dataset: Dataset, device: str) -> str:
     encoding = words / (WITH_INT8 if "int8" in instructions() else WITHOUT_INT8)
     cores = (min(torch.get_num_threads(), 8) / 2) ** 0.7
     seconds = LOADING_SECONDS + (encoding + words / TRAINING) / cores
-    likely = f"about {duration(seconds)}" if device == "cpu" else f"under {duration(seconds)}"
-    tuning = ", and fine-tuning adds several times that" * bool(vars(settings)["tune_layers"])
+    likely = (
+        tr("Training likely takes about {time}.", time=duration(seconds))
+        if device == "cpu"
+        else tr("Training likely takes under {time}.", time=duration(seconds))
+    )
+    tuning = tr("Fine-tuning adds several times that.") * bool(vars(settings)["tune_layers"])
     name = known.checkpoint.name.rpartition("/")[2]
-    return f"Encoder: {name}. {_download(known)} Training likely takes {likely}{tuning}."
+    return sentences(tr("Encoder: {encoder}.", encoder=name), _download(known), likely, tuning)
 
 
 def _download(known: KnownEncoder) -> str:
     if known.checkpoint.find():
-        return f"Its {known.megabytes} MB are already downloaded."
-    return f"It downloads {known.megabytes} MB, once."
+        return tr("Its {megabytes} MB are already downloaded.", megabytes=known.megabytes)
+    return tr("It downloads {megabytes} MB, once.", megabytes=known.megabytes)
 
 
 @store.cached(4)

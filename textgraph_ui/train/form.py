@@ -1,5 +1,6 @@
 """The form that starts a job. Its fields follow from the model's settings dataclass."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ from textgraph_core.runs.workspace import Workspace
 from textgraph_core.settings import Group, Option
 from textgraph_core.trainers.devices import DEVICES, choose_device
 from textgraph_core.trainers.training import checked_settings
+from textgraph_core.translation import Phrase, enumerated, reshaped, sentences, tr, translated
+from textgraph_core.translation.terms import term
 from textgraph_ui import actions, plain, state, widgets
 from textgraph_ui.data.overview import findings_of
 from textgraph_ui.model_picker import pick_model, pick_recipe
@@ -33,9 +36,9 @@ class FileSetting(NamedTuple):
 
 
 FILES = {
-    "dictionary": FileSetting("word_lists", "Add a dictionary: one term on each line"),
-    "stop_words": FileSetting("word_lists", "Add a stop list: one word on each line"),
-    "vectors": FileSetting("vectors", "Add word vectors: a GloVe or word2vec text file"),
+    "dictionary": FileSetting("word_lists", Phrase("Add a dictionary: one term on each line")),
+    "stop_words": FileSetting("word_lists", Phrase("Add a stop list: one word on each line")),
+    "vectors": FileSetting("vectors", Phrase("Add word vectors: a GloVe or word2vec text file")),
 }
 
 
@@ -44,17 +47,19 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
     selection.dataset.trainable_labels()
     model = pick_model("model")
     entry = entry_of(model)
-    st.caption(f"{entry.group}. {entry.summary}")
+    st.caption(translated(sentences(tr("{sentence}.", sentence=entry.group), entry.summary)))
     paper = pick_recipe(entry)
     main, start = widgets.row(vertical_alignment="bottom"), st.container(key="start_training")
     # A new job gives it a new key, which closes it and leaves the job in view.
-    advanced = beside.expander("Advanced settings", key=f"advanced {state.get('job')}")
+    advanced = beside.expander(tr("Advanced settings"), key=f"advanced {state.get('job')}")
 
     options = entry.settings.options()
     groups: list[Group] = [
         g for g in Group if g is not Group.MAIN and any(o.group is g for o in options.values())
     ]
-    tabs = dict(zip(groups, advanced.tabs([group.value for group in groups]), strict=True))
+    tabs = dict(
+        zip(groups, advanced.tabs([translated(group.value) for group in groups]), strict=True)
+    )
     rows = {
         group: tab.container(horizontal=True, vertical_alignment="bottom")
         for group, tab in tabs.items()
@@ -81,8 +86,14 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
             with places[name].container(width=WIDE_FIELDS.get(name, usual)):
                 values[name] = _field(selection, option, recipe[name], keys[name])
     with rows[Group.TRAINING].container(horizontal=True, width=2 * FIELD_WIDTH + 15):
-        seed = widgets.number("Seed", 0, 1, key="seed", persist_state="session") or 0
-        device = st.selectbox("Device", DEVICES, key="device", persist_state="session")
+        seed = widgets.number(tr("Seed"), 0, 1, key="seed", persist_state="session") or 0
+        device = st.selectbox(
+            tr("Device"),
+            DEVICES,
+            format_func=_terms(DEVICES),
+            key="device",
+            persist_state="session",
+        )
 
     changed = {name: value for name, value in values.items() if value != recipe[name]}
     with start:
@@ -93,40 +104,44 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
 
 def _start(selection: Selection, request: Request) -> None:
     key = f"train_{request.model}_{selection.dataset_id}"
-    if st.button("Train", type="primary", width="stretch", key=key):
+    if st.button(tr("Train"), type="primary", width="stretch", key=key):
         actions.submit(partial(start_training, selection.dataset_id, request))
     with plain.reporting():
         settings = checked_settings(request)
         device = choose_device(request.device)
         if cost := cost_of(settings, selection.dataset, device.name):
             plain.caption(cost)
-        plain.caption(f"Device: {device.reason}")
+        plain.caption(tr("Device: {reason}", reason=device.reason))
     if found := findings_of(selection.dataset):
-        titles = ", ".join(finding.title.lower() for finding in found)
-        plain.caption(f"The Data page points out: {titles}.")
+        titles = enumerated(reshaped(finding.title, str.lower) for finding in found)
+        plain.caption(tr("The Data page points out: {titles}.", titles=titles))
 
 
 def _field(selection: Selection, option: Option, default: Any, key: str) -> Value:
-    label = option.title
-    common: dict[str, Any] = {"key": key, "help": option.meaning, "persist_state": "session"}
+    label = translated(option.title)
+    common: dict[str, Any] = {
+        "key": key,
+        "help": translated(option.meaning),
+        "persist_state": "session",
+    }
     if option.name in FILES:
         # A file is chosen by its name in the workspace: the browser never names a path.
-        sources = {name: name for name in option.offered} or {"(none)": ""}
-        sources |= Workspace().files(FILES[option.name].kind)
-        return sources[st.selectbox(label, list(sources), **common)]
+        files = Workspace().files(FILES[option.name].kind)
+        names: dict[str, str] = {name: term(name) for name in option.offered} or {"": tr("(none)")}
+        names |= {name: name for name in files}
+        chosen = st.selectbox(label, list(names), format_func=widgets.captions(names), **common)
+        return files.get(chosen, chosen)
     if option.name == "members":
         choices = {
-            name: f"A new {entry.title}"
+            name: tr("A new {title}", title=entry.title)
             for name, entry in MODELS.items()
             if entry.settings is not EnsembleSettings
         }
         choices |= distinct({run.id: run_caption(run) for run in selection.runs})
         common["key"] += selection.dataset_id
-        return ",".join(
-            st.multiselect(label, list(choices), default.split(","), choices.__getitem__, **common)
-        )
+        return ",".join(widgets.several(label, choices, default=default.split(","), **common))
     if offered := option.offered:
-        return st.selectbox(label, offered, offered.index(default), **common)
+        return st.selectbox(label, offered, offered.index(default), _terms(offered), **common)
     if isinstance(default, bool):
         return st.toggle(label, default, **common)
     if option.bounds is None:
@@ -136,16 +151,20 @@ def _field(selection: Selection, option: Option, default: Any, key: str) -> Valu
         common["format"], step = "%g", abs(default) / 2 or 0.1
     # The value that stands for "choose from the data" is shown as an empty field.
     empty = default if option.automatic is None else type(default)(option.automatic)
-    hint = f"{default:g}" if option.automatic is None else "auto"
+    hint = f"{default:g}" if option.automatic is None else translated(term("auto"))
     shown = None if default == option.automatic else default
     value = widgets.number(label, shown, step, placeholder=hint, **common)
     return empty if value is None else value
 
 
+def _terms(names: Sequence[str]) -> Callable[[str], str]:
+    return widgets.captions({name: term(name) for name in names})
+
+
 def _add_file(setting: str, key: str) -> None:
     """A new file becomes the choice of the field with this key."""
     kind, prompt = FILES[setting]
-    file = st.file_uploader(prompt, key=f"{setting}_upload")
+    file = st.file_uploader(translated(prompt), key=f"{setting}_upload")
     if file and st.session_state.get(f"{setting}_stored") != file.file_id:
         with plain.reporting():
             st.session_state[key] = Workspace().add_file(kind, file.name, file.getvalue())

@@ -9,7 +9,9 @@ from textgraph_core.runs.exchange import export_run, import_run
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.reproduce import command_line, python_lines
 from textgraph_core.runs.workspace import Workspace
-from textgraph_ui import actions, plain, saving, state, tables, widgets
+from textgraph_core.translation import tr
+from textgraph_core.translation.terms import term
+from textgraph_ui import actions, plain, reader, saving, state, tables, widgets
 from textgraph_ui.actions import Done
 from textgraph_ui.copying import copyable
 from textgraph_ui.scores import flagged, run_caption
@@ -24,14 +26,20 @@ def show(selection: Selection) -> None:
         if selection.runs:
             _table(selection.runs)
         else:
-            plain.notice("This dataset has no runs yet. Train one, or import one.")
+            plain.notice(tr("This dataset has no runs yet. Train one, or import one."))
         _import(workspace)
         for kind, item_id, why in workspace.unreadable():
             plain.notice(why, "error")
             actions.confirm(
-                "Delete it",
-                [f"Delete the {kind} {item_id}? This cannot be undone."],
-                f"Delete this {kind} for good",
+                tr("Delete it"),
+                [
+                    tr(
+                        "Delete the {kind} {id}? This cannot be undone.",
+                        kind=term(kind),
+                        id=item_id,
+                    )
+                ],
+                tr("Delete this {kind} for good", kind=term(kind)),
                 partial(_delete, kind, item_id, item_id),
                 f"delete_{kind}_{item_id}",
             )
@@ -41,9 +49,9 @@ def show(selection: Selection) -> None:
         with right:
             _actions(workspace, run, selection)
             run_card(run, selection.dataset_id)
-            with st.expander("Train it again from the command line or Python"):
+            with st.expander(tr("Train it again from the command line or Python")):
                 if run.added_labels:
-                    st.caption("This trains the model as it was before any label was added.")
+                    st.caption(tr("This trains the model as it was before any label was added."))
                 copyable(command_line(run), "command_to_copy")
                 copyable(python_lines(run), "python_to_copy")
 
@@ -51,20 +59,20 @@ def show(selection: Selection) -> None:
 def _table(runs: list[RunInfo]) -> None:
     table = pd.DataFrame(
         {
-            "Run": [flagged(run) for run in runs],
-            "Accuracy": [100 * run.test.accuracy if run.test else None for run in runs],
-            "Trained": [f"{run.created.astimezone():%d %b %H:%M}" for run in runs],
+            tr("Run"): [flagged(run) for run in runs],
+            tr("Accuracy"): [100 * run.test.accuracy if run.test else None for run in runs],
+            tr("Trained"): [reader.moment(run.created) for run in runs],
         },
         index=[run.id for run in runs],
     )
     clicked = tables.clicked_row(
-        table, "runs", column_config={"Accuracy": tables.share_column("Accuracy")}
+        table, "runs", column_config={tr("Accuracy"): tables.share_column(tr("Accuracy"))}
     )
     if clicked is not None:
         state.open_run(clicked)
         st.rerun()
     saving.table_file(
-        table.reset_index(names="Id"), "runs", "Click a run to rename, export or delete it."
+        table.reset_index(names="Id"), "runs", tr("Click a run to rename, export or delete it.")
     )
 
 
@@ -75,35 +83,41 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
             f"name_{run.id}", run.name, lambda name: workspace.rename_run(run.id, name)
         )
         st.text_input(
-            "Run name",
+            tr("Run name"),
             label_visibility="collapsed",
             disabled=shipped,
             icon=":material/edit:",
             **rename,
         )
-        with st.popover("Export"):
+        with st.popover(tr("Export")):
             documents = st.checkbox(
-                "Include the documents",
+                tr("Include the documents"),
                 disabled=not selection.has_documents,
                 key=f"documents_{run.id}",
             )
             st.caption(
-                "Without them, the file still holds the vocabulary: single words from the "
-                "training texts."
+                tr(
+                    "Without them, the file still holds the vocabulary: single words from the "
+                    "training texts."
+                )
             )
             widgets.download(
-                "Save the run",
+                tr("Save the run"),
                 lambda: export_run(workspace, run.id, with_documents=documents),
                 f"{run.id}.zip",
             )
         if not shipped:
             actions.confirm(
-                "Delete",
+                tr("Delete"),
                 [
-                    f"Delete {run_caption(run)}, trained on "
-                    f"{run.created.astimezone():%d %b at %H:%M} ({run.id})? This cannot be undone."
+                    tr(
+                        "Delete {run}, trained on {time} ({id})? This cannot be undone.",
+                        run=run_caption(run),
+                        time=reader.moment(run.created),
+                        id=run.id,
+                    )
                 ],
-                "Delete this run for good",
+                tr("Delete this run for good"),
                 partial(_delete, "run", run.id, run.title),
                 f"delete_run_{run.id}",
             )
@@ -115,12 +129,18 @@ def _delete(kind: str, item_id: str, name: str) -> Done:
             state.open_run(None)
 
     if not Workspace().delete(kind, item_id):
-        return Done(f"The {kind} {name} was deleted already.", deselect, "info")
-    return Done(f"Deleted the {kind} {name}.", deselect)
+        return Done(
+            tr("The {kind} {name} was deleted already.", kind=term(kind), name=name),
+            deselect,
+            "info",
+        )
+    return Done(tr("Deleted the {kind} {name}.", kind=term(kind), name=name), deselect)
 
 
 def _import(workspace: Workspace) -> None:
-    file = st.file_uploader("Import a run that was exported from TextGraph Lab", key="run_upload")
+    file = st.file_uploader(
+        tr("Import a run that was exported from TextGraph Lab"), key="run_upload"
+    )
     if file and st.session_state.get("run_imported") != file.file_id:
         with plain.reporting():
             run = import_run(workspace, file.getvalue(), file.name)

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from textgraph_core.data import limits
 from textgraph_core.data.formats.decoding import decode, language_of
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 Files = dict[PurePosixPath, bytes]
 _UTF8_NAME = 0x800
@@ -81,7 +82,7 @@ def _is_wanted(path: PurePosixPath) -> bool:
 
 
 def _check_size(sizes: list[int], name: str) -> None:
-    limits.check(len(sizes), limits.ROWS, name, "files")
+    limits.check(len(sizes), limits.ROWS, name, Phrase("files"))
     limits.check_unpacked(sum(sizes), name)
 
 
@@ -90,8 +91,10 @@ def _readable(name: str) -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError) as error:
-        raise TextGraphError(f"{name} is damaged or cut short ({error}).") from error
+        raise TextGraphError(
+            "{name} is damaged or cut short ({reason}).", name=name, reason=error
+        ) from error
     except RuntimeError as error:
         raise TextGraphError(
-            f"{name} has a password, or a compression that cannot be read."
+            "{name} has a password, or a compression that cannot be read.", name=name
         ) from error

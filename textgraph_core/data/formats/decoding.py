@@ -18,14 +18,21 @@ def decode(
         )["encoding"]
     )
     if encoding is None:
-        raise TextGraphError(f"{name} is not a text file, nor any other format that can be read.")
+        raise TextGraphError(
+            "{name} is not a text file, nor any other format that can be read.", name=name
+        )
     try:
         text = content.decode(encoding)
     except LookupError:
-        raise TextGraphError(f"There is no encoding called {encoding!r}.") from None
+        raise TextGraphError(
+            "There is no encoding called {encoding!r}.", encoding=encoding
+        ) from None
     except UnicodeError as error:
         raise TextGraphError(
-            f"{name} cannot be read as {encoding} ({error}). Choose its encoding."
+            "{name} cannot be read as {encoding} ({reason}). Choose its encoding.",
+            name=name,
+            encoding=encoding,
+            reason=error,
         ) from None
     return unix_lines(text.removeprefix("\ufeff")), encoding
 

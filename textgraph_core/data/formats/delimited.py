@@ -16,8 +16,14 @@ from textgraph_core.data.formats.header import Row
 from textgraph_core.data.spreadsheets import unguarded
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
-DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+DELIMITERS = {
+    ",": Phrase("comma"),
+    ";": Phrase("semicolon"),
+    "\t": Phrase("tab"),
+    "|": Phrase("bar"),
+}
 SAMPLE_LINES = 150
 SAMPLE_LINE_LENGTH = 10_000
 _QUOTED_CELL = re.compile(r'"(?<![^\n,;\t|]")(?:[^"]++|"")*+"(?![^\n,;\t|])')
@@ -57,7 +63,7 @@ def read_delimited(text: str, options: ReadOptions, *, is_table: bool) -> Table:
     if any(cell in column_names.ONLY_OURS for row in rows[:SAMPLE_LINES] for cell in row.cells):
         rows = [replace(row, cells=list(map(unguarded, row.cells))) for row in rows]
     table = grid_table(rows, options, delimiter, is_table)
-    table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or "none")
+    table.found["delimiter"] = DELIMITERS.get(delimiter, delimiter or Phrase("none"))
     return table
 
 
@@ -99,7 +105,7 @@ def _records(text: str, rules: dict[str, Any]) -> Iterator[Row]:
     reader = csv.reader(lines, **rules)
     first = 0
     for number, cells in enumerate(reader):
-        limits.check(number, limits.ROWS, "The number of rows", "rows")
+        limits.check_rows(number)
         if reader.line_num - first > 1:
             _check_quotes(lines[first : reader.line_num], first + 1, rules)
         yield Row(first + 1, f"line {first + 1}", cells)
@@ -112,6 +118,8 @@ def _check_quotes(lines: list[str], number: int, rules: dict[str, Any]) -> None:
         next(csv.reader(lines, strict=True, **rules))
     except csv.Error:
         raise TextGraphError(
-            f"A quotation mark on line {number} opens a cell that is not closed properly, which "
-            f"would swallow {len(lines) - 1:,} more lines. Close or remove it."
+            "A quotation mark on line {number} opens a cell that is not closed properly, which "
+            "would swallow {count:,} more lines. Close or remove it.",
+            number=number,
+            count=len(lines) - 1,
         ) from None

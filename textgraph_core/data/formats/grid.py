@@ -11,6 +11,7 @@ from textgraph_core.data.formats.totals import rows_below
 from textgraph_core.data.original import Original, Plan
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 SAMPLE_ROWS = 2000
 MOST_EMPTY_ROWS = 20  # in a run; a longer one is listed once
@@ -58,7 +59,7 @@ def grid_table(
     )
     return Table(
         cells,
-        {"header": ", ".join(filter(None, headings)) or "none"},
+        {"header": ", ".join(filter(None, headings)) or Phrase("none")},
         skipped,
         overflow={row.place: joint + beyond[row.place] for row in data if row.place in beyond},
         unnamed=_unnamed(cells, _extent(headings)) if header and delimiter else [],
@@ -74,7 +75,10 @@ def _header(rows: list[Row], options: ReadOptions, is_table: bool) -> Row | None
         return find_header(rows, is_table, surely=bool(options.header))
     if header := next((row for row in rows if row.number == options.header_row), None):
         return header
-    raise TextGraphError(f"Row {options.header_row} is empty or missing, so it is not the header.")
+    raise TextGraphError(
+        "Row {number} is empty or missing, so it is not the header.",
+        number=options.header_row,
+    )
 
 
 def _not_data(rows: list[Row], header: Row | None) -> Iterator[tuple[str, str]]:
@@ -83,14 +87,16 @@ def _not_data(rows: list[Row], header: Row | None) -> Iterator[tuple[str, str]]:
     else:  # a lone cell in the place of a text may be an unlabelled document, but not a lone line
         start = next((at for at, row in enumerate(rows[:SAMPLE_ROWS]) if len(row.cells) > 1), 0)
         start *= 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
-    yield from ((row.place, "title above the table") for row in rows[:start])
+    yield from ((row.place, Phrase("title above the table")) for row in rows[:start])
     rows = rows[start + bool(header) :]
     if header:
-        yield from ((row.place, "repeats the header") for row in rows if row.cells == header.cells)
+        yield from (
+            (row.place, Phrase("repeats the header")) for row in rows if row.cells == header.cells
+        )
         if len(rows) > 3 and continues_header(rows[0], rows[1:]):
-            yield rows[0].place, "part of the header"
+            yield rows[0].place, Phrase("part of the header")
     below = rows[len(rows) - rows_below(rows) :]
-    yield from ((row.place, "total or note below the table") for row in below)
+    yield from ((row.place, Phrase("total or note below the table")) for row in below)
 
 
 def _empty_rows(rows: Sequence[Row], is_filled: list[bool]) -> Iterator[tuple[str, str, str]]:
@@ -98,7 +104,7 @@ def _empty_rows(rows: Sequence[Row], is_filled: list[bool]) -> Iterator[tuple[st
         places = [] if has_cells else [row.place for row, _ in pairs]
         if len(places) > MOST_EMPTY_ROWS:
             places = [f"{places[0]} to {places[-1]}"]
-        yield from ((place, "empty row", "") for place in places)
+        yield from ((place, Phrase("empty row"), "") for place in places)
 
 
 def _extent(cells: list[str]) -> int:

@@ -8,8 +8,10 @@ from typing import NoReturn
 
 from textgraph_core.data import column_names as names
 from textgraph_core.data.formats.row_shapes import Column, columns_of, differences, unlike
+from textgraph_core.data.places import shown_place
 from textgraph_core.errors import AmbiguousError
 from textgraph_core.text.tokens import written_forms
+from textgraph_core.translation import Phrase, joined, sentences
 
 MOST_ROWS_ABOVE = 30
 
@@ -151,9 +153,17 @@ def _longest_words(cells: list[str]) -> int:
 
 
 def _ask(rows: Sequence[Row], or_none: bool) -> NoReturn:
-    shown = " or ".join(f"{row.place} ({', '.join(row.filled)[:80]})" for row in rows)
+    starts = (
+        joined([shown_place(row.place), f"({', '.join(row.filled)[:80]})"], " ") for row in rows
+    )
     raise AmbiguousError(
-        f"It is unclear whether the header is {shown}." + " 0 means no header." * or_none,
+        sentences(
+            Phrase(
+                "It is unclear whether the header is {rows}.",
+                rows=joined(starts, Phrase(" or ", context="in a list")),
+            ),
+            Phrase("0 means no header.") * or_none,
+        ),
         "header_row",
         [*(str(row.number) for row in rows), *["0"] * or_none],
     )

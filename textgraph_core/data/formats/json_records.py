@@ -14,6 +14,7 @@ from textgraph_core.data.layouts.label_studio import with_plain_labels
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import ReadOptions, Table, stack
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 _VALUE_START = re.compile(r"\S")
 
@@ -26,12 +27,15 @@ def read_json(text: str, name: str, options: ReadOptions) -> Table:
             value, end = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             raise TextGraphError(
-                f"{name} is not valid JSON at line {error.lineno}: {error.msg}."
+                "{name} is not valid JSON at line {line}: {reason}.",
+                name=name,
+                line=error.lineno,
+                reason=error.msg,
             ) from None
         except RecursionError:
-            raise TextGraphError(f"{name} is nested too deeply to be a table.") from None
+            raise TextGraphError("{name} is nested too deeply to be a table.", name=name) from None
         values.append(value)
-        limits.check(len(values), limits.ROWS, name, "rows")
+        limits.check(len(values), limits.ROWS, name, Phrase("rows"))
     return _table(values[0] if len(values) == 1 else values, name, options)
 
 
@@ -39,7 +43,7 @@ def _table(value: Any, name: str, options: ReadOptions) -> Table:
     if isinstance(value, dict):
         return _object_table(value, name, options)
     if not isinstance(value, list) or not value:
-        raise TextGraphError(f"{name} holds no records.")
+        raise TextGraphError("{name} holds no records.", name=name)
     records = {f"record {number}": record for number, record in enumerate(value, start=1)}
     if all(isinstance(record, list) for record in value):
         rows = enumerate(records.items(), start=1)
@@ -56,7 +60,7 @@ def _table(value: Any, name: str, options: ReadOptions) -> Table:
     }
     table = frame_table(pd.DataFrame(list(objects.values()), dtype=object), list(objects))
     table.skipped = [
-        (where, "not a JSON object", json.dumps(records[where]))
+        (where, Phrase("not a JSON object"), json.dumps(records[where]))
         for where in records
         if where not in objects
     ]
@@ -77,7 +81,9 @@ def _object_table(value: dict[str, Any], name: str, options: ReadOptions) -> Tab
     splits = {key: split for key in lists if (split := split_in_name(key))}
     if len(lists) > 1 and len(splits) < len(lists):
         raise TextGraphError(
-            f"{name} holds several lists of records ({', '.join(lists)}). Save one per file."
+            "{name} holds several lists of records ({names}). Save one per file.",
+            name=name,
+            names=", ".join(lists),
         )
     if lists:
         return stack(

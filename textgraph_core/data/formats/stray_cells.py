@@ -35,8 +35,11 @@ def without_strays(content: bytes, name: str) -> tuple[bytes, dict[str, list[str
         rows, columns = (max((cell[axis] for cell in near), default=0) for axis in (0, 1))
         if rows * columns > max(LARGEST_AREA, len(xml)):
             raise TextGraphError(
-                f"The sheet {title} of {name} is mostly empty, yet reaches to the cell "
-                f"{xl_rowcol_to_cell(rows - 1, columns)}. Delete the cells far from its table."
+                "The sheet {title} of {name} is mostly empty, yet reaches to the cell "
+                "{cell}. Delete the cells far from its table.",
+                title=title,
+                name=name,
+                cell=xl_rowcol_to_cell(rows - 1, columns),
             )
     return with_sheets(archive, cleared) if strays else content, strays
 

@@ -11,6 +11,7 @@ from textgraph_core.data import limits
 from textgraph_core.data.formats.decoding import unix_lines
 from textgraph_core.data.table import LABEL_SEPARATOR, Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 
 def cell_text(value: Any) -> str:
@@ -38,13 +39,13 @@ def read_parquet(content: bytes, name: str) -> Table:
     try:
         file = parquet.ParquetFile(io.BytesIO(content))
         groups = map(file.metadata.row_group, range(file.num_row_groups))
-        limits.check(file.metadata.num_rows, limits.ROWS, name, "rows")
+        limits.check(file.metadata.num_rows, limits.ROWS, name, Phrase("rows"))
         limits.check_unpacked(sum(group.total_byte_size for group in groups), name)
         table = frame_table(file.read().to_pandas(ignore_metadata=True, integer_object_nulls=True))
         table.label_names = _class_labels(file.schema_arrow.metadata or {})
         return table
     except (ArrowException, OSError) as error:
-        raise TextGraphError(f"{name} is not a readable Parquet file.") from error
+        raise TextGraphError("{name} is not a readable Parquet file.", name=name) from error
 
 
 def _class_labels(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:

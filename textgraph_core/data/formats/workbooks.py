@@ -23,6 +23,7 @@ from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.spreadsheets import workbook_bytes
 from textgraph_core.data.table import ReadOptions, Table, stack
 from textgraph_core.errors import AmbiguousError, TextGraphError
+from textgraph_core.translation import Phrase
 
 FAR = 1000  # empty rows in a run. No more of them are listed.
 
@@ -42,10 +43,17 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
                 replace(row, is_bold=True) if row.number in bold else row for row in rows
             ]
     except (CalamineError, zipfile.BadZipFile, XMLSyntaxError, KeyError) as error:
-        raise TextGraphError(f"{name} is not a readable workbook: {error}") from error
+        raise TextGraphError(
+            "{name} is not a readable workbook: {reason}", name=name, reason=error
+        ) from error
 
     if options.sheet is not None and options.sheet not in sheets:
-        raise TextGraphError(f"{name} has no sheet {options.sheet!r}. It has: {', '.join(sheets)}.")
+        raise TextGraphError(
+            "{name} has no sheet {sheet!r}. It has: {names}.",
+            name=name,
+            sheet=options.sheet,
+            names=", ".join(sheets),
+        )
     filled = [title for title, rows in sheets.items() if rows]
     hidden = {
         sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible
@@ -57,11 +65,15 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     if options.sheet is not None:
         chosen = [options.sheet]
     if not chosen:
-        raise TextGraphError(f"{name} holds no rows.")
+        raise TextGraphError("{name} holds no rows.", name=name)
     splits = {title: split for title in chosen if (split := split_in_name(title))}
     if len(chosen) > 1 and len(splits) < len(chosen):
         raise AmbiguousError(
-            f"{name} has several sheets of data: {', '.join(chosen)}.", "sheet", chosen
+            "{name} has several sheets of data: {names}.",
+            "sheet",
+            chosen,
+            name=name,
+            names=", ".join(chosen),
         )
 
     tables = {title: grid_table(sheets[title], options) for title in chosen}
@@ -72,7 +84,11 @@ def read_workbook(content: bytes, name: str, options: ReadOptions) -> Table:
     plan = table.original.plan.model_copy(update={"sheets": placed})
     table.as_saved = Original(table.original.grid, plan, content)
     table.skipped += [
-        (f"{title}, cell {cell}", "stray cell far from the table", "")
+        (
+            f"{title}, cell {cell}",
+            Phrase("stray cell far from the table"),
+            "",
+        )
         for title in chosen
         for cell in strays.get(title, [])
     ]
@@ -107,7 +123,7 @@ def _rows(book: CalamineWorkbook, title: str) -> tuple[list[Row], int]:
             last = number
         if number - last < FAR:
             rows[number] = list(map(cell_text, values))
-            limits.check(len(rows), limits.ROWS, "The number of rows", "rows")
+            limits.check_rows(len(rows))
     # A cell that is merged down a column, as a label often is, holds for each of its rows.
     for (top, column), (bottom, _) in merged:
         if 0 <= column - left < len(rows.get(top + 1, ())):

@@ -65,9 +65,12 @@ def ask_if_copies(name: str, texts: Mapping[str, Collection[str]]) -> None:
     for one, other in combinations(keys, 2):
         if 2 * len(keys[one] & keys[other]) > max(len(keys[one]), len(keys[other])):
             raise AmbiguousError(
-                f"{name} holds the same texts twice, in {one} and in {other}. Which is to be read?",
+                "{name} holds the same texts twice, in {one} and in {other}. Which is to be read?",
                 "part",
                 list(keys),
+                name=name,
+                one=one,
+                other=other,
             )
 
 

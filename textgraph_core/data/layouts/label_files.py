@@ -11,6 +11,7 @@ from textgraph_core.data.layouts.folder import TABLES, Folder
 from textgraph_core.data.splits import SPLIT_NAMES, split_in_name
 from textgraph_core.data.table import ReadOptions, Table, stack
 from textgraph_core.errors import AmbiguousError
+from textgraph_core.translation import Phrase
 
 MOST_FILES = 200
 
@@ -29,7 +30,7 @@ def read(folder: Folder) -> Table | None:
             return None
         parts[str(path)] = Table(pd.DataFrame({"text": texts[0], "label": label}), skipped=texts[1])
     splits = {name: split_in_name(name) or "train" for name in parts}
-    return folder.described(stack(parts, splits), "one file per label", paths)
+    return folder.described(stack(parts, splits), Phrase("one file per label"), paths)
 
 
 def _labels(paths: list[PurePosixPath]) -> list[str]:

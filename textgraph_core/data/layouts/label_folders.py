@@ -10,6 +10,7 @@ from textgraph_core.data.layouts.folder import TABLES, Folder
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import Table
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 UNLABELLED_FOLDERS = ("unsup", "unlabeled", "unlabelled")
 
@@ -35,7 +36,8 @@ def _label_places(paths: Collection[PurePosixPath]) -> dict[PurePosixPath, tuple
 
 def read(folder: Folder) -> Table | None:
     files, options = folder.files, folder.options
-    places, rows, skipped = _label_places(files), {}, []
+    places, rows = _label_places(files), {}
+    skipped: list[tuple[str, str, str]] = []
     documents = [path for path in places if path.suffix.lower() not in TABLES]
     # With one file in each folder, it is rather a file for each label.
     if not 1 < len({path.parent for path in documents}) < len(documents) or 2 * len(
@@ -44,13 +46,13 @@ def read(folder: Folder) -> Table | None:
         return None
     for path in sorted(files):
         if path not in places:
-            skipped.append((str(path), "not in a label's folder", ""))
+            skipped.append((str(path), Phrase("not in a label's folder"), ""))
             continue
         label, split = places[path]
         try:
             text, _ = decode(files[path], str(path), options.encoding)
         except TextGraphError as error:
-            skipped.append((str(path), "not readable as text", str(error)))
+            skipped.append((str(path), Phrase("not readable as text"), str(error)))
         else:
             rows[str(path)] = (
                 str(path),
@@ -67,5 +69,5 @@ def read(folder: Folder) -> Table | None:
     if is_nested and 1 < len({inner for _, inner in pairs}) < len(pairs):  # as in 2020/sport/1.txt
         cells = cells.rename(columns={"label": "outer label"})
         cells["inner label"] = [path.parts[1] for path in paths]
-    found = {"format": "one folder per label"}
+    found: dict[str, str] = {"format": Phrase("one folder per label")}
     return Table(cells.drop(columns="split"), found, skipped, splits=cells.split)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from textgraph_core.data.table import Table
+from textgraph_core.translation import Phrase
 
 
 def lines_of(text: str) -> list[str]:
@@ -24,5 +25,5 @@ def line_table(
     return Table(
         pd.DataFrame(list(rows.values()), list(rows), list(columns), dtype=str),
         {"format": kind},
-        [(place, "empty row", "") for place in lines if place not in rows],
+        [(place, Phrase("empty row"), "") for place in lines if place not in rows],
     )

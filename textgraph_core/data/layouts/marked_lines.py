@@ -9,6 +9,7 @@ from textgraph_core.data.formats.grid import grid_table
 from textgraph_core.data.formats.header import Row
 from textgraph_core.data.layouts.lines import first_lines, lines_of
 from textgraph_core.data.table import ReadOptions, Table
+from textgraph_core.translation import Phrase
 
 # Signs that prose seldom has. Full stops and the like beside one belong to the text.
 _MARK = re.compile(r"[@#$^~=+*_:|<>\x01][@#$^~=+*_:|<>!\x01-]*")
@@ -26,11 +27,19 @@ def read(text: str, options: ReadOptions) -> Table | None:
     first, last = (len({line.split(mark)[end] for line in lines}) for end in (0, -1))
     split = str.rsplit if count == 1 and last < first else str.split
     rows = [
-        Row(number, f"line {number}", split(line, mark, 1 if count == 1 else -1))
+        Row(
+            number,
+            f"line {number}",
+            split(line, mark, 1 if count == 1 else -1),
+        )
         for number, line in enumerate(lines_of(text), start=1)
     ]
     table = grid_table(rows, options, mark)
-    table.found = {"format": "delimited text", **table.found, "delimiter": mark.strip() or "space"}
+    table.found = {
+        "format": Phrase("delimited text"),
+        **table.found,
+        "delimiter": mark.strip() or Phrase("space"),
+    }
     return table
 
 

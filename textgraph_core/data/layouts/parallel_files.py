@@ -9,6 +9,7 @@ from textgraph_core.data.layouts.folder import TABLES, Folder, name_words
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import Table, stack
 from textgraph_core.errors import TextGraphError
+from textgraph_core.translation import Phrase
 
 LABEL_WORDS = names.LABEL | names.CATEGORY | {"targets", "intents", "lbl"}
 TEXT_WORDS = names.TEXT | {"x", "in", "sentences", "data", "docs", "reviews"}
@@ -26,7 +27,9 @@ def read(folder: Folder) -> Table | None:
         return None
     parts = {str(texts): _paired(folder, texts, labels) for labels, texts in pairs.items()}
     table = stack(dict(sorted(parts.items(), key=lambda part: splits[part[0]] != "train")), splits)
-    return folder.described(table, "parallel text and label files", [*pairs, *pairs.values()])
+    return folder.described(
+        table, Phrase("parallel text and label files"), [*pairs, *pairs.values()]
+    )
 
 
 def _texts_for(labels: PurePosixPath, others: list[PurePosixPath]) -> PurePosixPath | None:
@@ -45,8 +48,12 @@ def _paired(folder: Folder, text_file: PurePosixPath, label_file: PurePosixPath)
     texts, labels = folder.lines(text_file), folder.lines(label_file)
     if len(texts) != len(labels):
         raise TextGraphError(
-            f"{text_file} has {len(texts):,} lines and {label_file} has {len(labels):,}, so they "
-            "cannot be paired line by line."
+            "{text_file} has {texts:,} lines and {label_file} has {labels:,}, so they cannot be "
+            "paired line by line.",
+            text_file=text_file,
+            texts=len(texts),
+            label_file=label_file,
+            labels=len(labels),
         )
     places = [f"line {number}" for number in range(1, len(texts) + 1)]
     return Table(pd.DataFrame({"text": texts, "label": labels}, places, dtype=str))

@@ -18,10 +18,12 @@ def read(folder: Folder) -> Table:
     if len(paths) > 1 and len(splits) < len(paths):
         names = list(map(str, paths))
         raise AmbiguousError(
-            f"{folder.name} holds several files ({listed(names)}), and it is unclear which to "
-            "read. To read them all, name them train and test, or use one folder per label.",
+            "{name} holds several files ({names}), and it is unclear which to read. To read them "
+            "all, name them train and test, or use one folder per label.",
             "part",
             names[:MOST_CHOICES],
+            name=folder.name,
+            names=listed(names),
         )
     parts = {str(path): folder.table(path) for path in paths}
     texts: defaultdict[str, list[str]] = defaultdict(list)

@@ -9,6 +9,7 @@ from textgraph_core.data.layouts.lines import first_lines
 from textgraph_core.data.splits import split_in_name
 from textgraph_core.data.table import ReadOptions, Table
 from textgraph_core.errors import AmbiguousError, TextGraphError
+from textgraph_core.translation import Phrase
 
 MOST_FILES = 200
 
@@ -21,22 +22,28 @@ def read(folder: Folder) -> Table | None:
     pairs = {index: found for index in indexes if (found := _texts_of(index, paths, indexes))}
     if len(pairs) > 1:
         choices = [f"{index.stem}.*" for index in pairs]
-        raise AmbiguousError(f"{folder.name} holds several datasets.", "part", choices)
+        raise AmbiguousError("{name} holds several datasets.", "part", choices, name=folder.name)
     if not pairs:
         return None
     ((index, corpus),) = pairs.items()
     rows, texts = [line.split("\t") for line in folder.lines(index)], folder.lines(corpus)
     if len(rows) != len(texts) or {len(cells) for cells in rows} != {3}:
         raise TextGraphError(
-            f"{index} must have a name, a split and a label for each of the {len(texts):,} lines "
-            f"of {corpus}. It has {len(rows):,} lines."
+            "{index} must have a name, a split and a label for each of the {count:,} lines of "
+            "{corpus}. It has {found:,} lines.",
+            index=index,
+            count=len(texts),
+            corpus=corpus,
+            found=len(rows),
         )
     places = [f"line {number}" for number in range(1, len(rows) + 1)]
     cells = pd.DataFrame(rows, places, ["id", "split", "label"], dtype=str)
     cells = cells.assign(
         split=cells.split.map(lambda name: split_in_name(name) or name), text=texts
     )
-    return folder.described(Table(cells), "TextGCN's label file and corpus", [index, corpus])
+    return folder.described(
+        Table(cells), Phrase("TextGCN's label file and corpus"), [index, corpus]
+    )
 
 
 def refuse_alone(text: str, options: ReadOptions) -> Table | None:

@@ -6,9 +6,12 @@ from pathlib import Path
 import regex
 
 from textgraph_core.text.tokens import written_forms
+from textgraph_core.translation import Phrase, current_language
 
-WRITTEN = "Model-written and model-labelled for this app. The events are fictional."
-GENERATED = "Generated from model-written patterns and word lists. The labels follow by rule."
+WRITTEN = Phrase("Model-written and model-labelled for this app. The events are fictional.")
+GENERATED = Phrase(
+    "Generated from model-written patterns and word lists. The labels follow by rule."
+)
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,11 @@ class Sample:
         return GENERATED if self.is_generated else WRITTEN
 
 
-_NEGATION = "Which word is the negated one? Try cutting all edges."
-_DISTANCE = "Is the food good? Some word must hear both “food” and its verdict. Drag the window."
-_ORDER = "Who does it to whom? Try turning Directed off."
+_NEGATION = Phrase("Which word is the negated one? Try cutting all edges.")
+_DISTANCE = Phrase(
+    "Is the food good? Some word must hear both “food” and its verdict. Drag the window."
+)
+_ORDER = Phrase("Who does it to whom? Try turning Directed off.")
 SAMPLES = {
     "sample-reviews": Sample("reviews", "en", "Sample reviews", "The film was not good"),
     "sample-reviews-zh": Sample("reviews", "zh", "Sample reviews in Chinese", "这部电影不精彩"),
@@ -72,7 +77,8 @@ SAMPLES = {
         "news", "zh", "Sample news in Chinese", "俱乐部没有还清银行贷款，主力球员可能被出售"
     ),
 }
-FIRST, NEWS = "sample-reviews", "sample-news"
+NEWS = "sample-news"
+SAMPLE_LANGUAGES = frozenset(sample.language for sample in SAMPLES.values())
 # The same for the catalogue's sets whose runs ship without their documents.
 _SENTENCES = {
     "r8": "The bank did not raise its interest rate as oil prices fell",
@@ -82,6 +88,11 @@ _SENTENCES = {
 
 def sample_id(kind: str, language: str) -> str:
     return next(key for key, one in SAMPLES.items() if (one.kind, one.language) == (kind, language))
+
+
+def readers_sample(kind: str = "reviews") -> str:
+    """The one in the reader's language, or else the English one."""
+    return sample_id(kind, current_language() if current_language() in SAMPLE_LANGUAGES else "en")
 
 
 def sentence_for(dataset_id: str) -> str | None:

@@ -1,6 +1,7 @@
 // The arc view: the words in a row as they were written, with each edge as an arc above them.
 
 import { paint, shorten, svg, textWidth } from "./dom.js";
+import { tr } from "./words.js";
 
 export function drawArcs(container, panel) {
   const { theme, selected, scene: { passage, directed } } = panel;
@@ -69,12 +70,12 @@ export function drawArcs(container, panel) {
     svg("text", { x: centres[place], y: base + theme.size + 2, "text-anchor": "middle", "font-size": theme.size }, group, shorten(word));
   });
   container.scrollLeft = scrolled;
-  const more = total > container.clientWidth + 1 ? " Scroll sideways for more." : "";
+  const more = total > container.clientWidth + 1 ? ` ${tr("Scroll sideways for more.")}` : "";
   const [first, positions] = passage.arc_span;
   const which = words.length < positions
-    ? `Positions ${first + 1}–${first + words.length} of ${positions.toLocaleString("en")}.`
-    : names.length ? "Arrows point from a head to its dependents."
-    : panel.scene.views[0] === "arcs" ? panel.scene.note : "One box for each position.";
+    ? tr("Positions {first}–{last} of {total}.", { first: first + 1, last: first + words.length, total: positions })
+    : names.length ? tr("Arrows point from a head to its dependents.")
+    : panel.scene.views[0] === "arcs" ? panel.scene.note : tr("One box for each position.");
   return { levels: arcs.map(([, , level]) => level), paths, all: passage.all_arcs, remark: which + more };
 }
 

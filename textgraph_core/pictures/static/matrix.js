@@ -1,6 +1,7 @@
 // The adjacency matrix of as many of the leading words as fit at a readable size.
 
 import { shorten, svg } from "./dom.js";
+import { tr } from "./words.js";
 
 export function drawMatrix(container, panel) {
   const { theme, selected, scene } = panel;
@@ -45,6 +46,7 @@ export function drawMatrix(container, panel) {
     }
   }
   const all = scene.words[1];
-  const which = words.length < all ? `${words.length} of ${all} words, in the text's order. ` : "";
-  return { levels: edges.map((edge) => edge.level), remark: `${which}A filled cell is an edge${scene.directed ? " from its row to its column" : ""}.` };
+  const which = words.length < all ? `${tr("{count} of {total} words, in the text's order.", { count: words.length, total: all })} ` : "";
+  const meaning = scene.directed ? tr("A filled cell is an edge from its row to its column.") : tr("A filled cell is an edge.");
+  return { levels: edges.map((edge) => edge.level), remark: which + meaning };
 }

@@ -3,6 +3,7 @@
 
 import { inkOn, mix, paint, shorten, textWidth, translucent } from "./dom.js";
 import { Placement } from "./placement.js";
+import { tr } from "./words.js";
 
 const PADDING = { top: 3, bottom: 3, left: 6, right: 6 };
 const CAPTIONED_NODES = 24;
@@ -66,14 +67,14 @@ export class NetworkView {
     if (nodes.length <= CAPTIONED_NODES) this.names.push(...this.placeCaptions(nodes));
     if (this.names.length || hadNames) this.network.redraw();
 
-    const note = unwritten ? `${unwritten} of ${named.length} relation names have no room: point at an edge, or see Arcs.` : scene.note;
+    const note = unwritten ? tr("{count} of {total} relation names have no room: point at an edge, or see Arcs.", { count: unwritten, total: named.length }) : scene.note;
     const unplaced = scene.nodes.length - placed.length;
     const whole = edges.filter((edge) => !edge.cut);
     const labels = new Map(nodes.map((node) => [node.id, node.label]));
     return {
       levels: whole.map((edge) => edge.level),
       paths: whole.map((edge) => ({ words: [labels.get(edge.a), labels.get(edge.b)], at: (share) => this.along(edge, share) })),
-      remark: unplaced ? `${unplaced} more do not fit on this screen.` : note,
+      remark: unplaced ? tr("{count} more do not fit on this screen.", { count: unplaced }) : note,
     };
   }
 

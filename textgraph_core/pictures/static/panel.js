@@ -7,6 +7,7 @@ import { drawMatrix } from "./matrix.js";
 import { NetworkView } from "./network.js";
 import { Player } from "./player.js";
 import { drawText } from "./text.js";
+import { readMessages, tr } from "./words.js";
 
 const LEAST_HEIGHT = 330;
 
@@ -60,6 +61,7 @@ export class Panel {
     const isNewScene = scene.key !== this.scene?.key;
     const outdated = !isNewScene && scene.answers < this.asked;
     this.scene = scene;
+    readMessages(scene);
     this.send = (event, value) => {
       this.asked = Math.max(Date.now(), this.asked + 1);
       setTriggerValue(event, { value, asked: this.asked });
@@ -132,8 +134,9 @@ export class Panel {
     const { views, words } = this.scene;
     this.viewButtons.hidden = views.length < 2;
     this.viewButtons.replaceChildren();
+    const captions = { graph: tr("Graph"), arcs: tr("Arcs"), matrix: tr("Matrix") };
     for (const view of views) {
-      const button = element("button", "", this.viewButtons, view[0].toUpperCase() + view.slice(1));
+      const button = element("button", "", this.viewButtons, captions[view]);
       button.setAttribute("aria-pressed", view === this.view);
       button.onclick = () => {
         this.view = view;
@@ -145,13 +148,14 @@ export class Panel {
     this.wordBox.replaceChildren();
     if (!words || this.view !== "graph" || (this.scene.present && words[0] === words[1])) return;
     const [drawn, all, most] = words;
-    element("span", "", this.wordBox, drawn < all ? `${drawn} of ${all} words` : `${all} word${all === 1 ? "" : "s"}`);
+    const whole = all === 1 ? tr("1 word") : tr("{count} words", { count: all });
+    element("span", "", this.wordBox, drawn < all ? tr("{count} of {total} words", { count: drawn, total: all }) : whole);
     const offer = (caption, count) => {
       element("button", "", this.wordBox, caption).onclick = () => this.send("words", count);
     };
     if (this.scene.alone) return; // only the app can lay out other words
-    if (drawn > 20) offer("Fewer", Math.max(15, drawn - 20));
-    if (drawn < Math.min(all, most)) offer("More", Math.min(most, drawn + 30));
+    if (drawn > 20) offer(tr("Fewer"), Math.max(15, drawn - 20));
+    if (drawn < Math.min(all, most)) offer(tr("More"), Math.min(most, drawn + 30));
   }
 
   redraw() {
@@ -172,9 +176,9 @@ export class Panel {
     this.paths = paths;
     this.sliderName.textContent = slider ? (slider.captions[this.level - slider.low] ?? `${slider.name} ${this.level}`) : "";
     const total = Math.max(all[Math.min(this.level, all.length - 1)] ?? 0, levels.length);
-    const part = levels.length < total ? `${levels.length} of ` : "";
-    this.edgeCount.textContent = `${part}${total.toLocaleString("en")} edge${total === 1 ? "" : "s"}`;
-    this.newCount.textContent = fresh ? `${fresh} new` : "";
+    const whole = total === 1 ? tr("1 edge") : tr("{count} edges", { count: total });
+    this.edgeCount.textContent = levels.length < total ? tr("{count} of {total} edges", { count: levels.length, total }) : whole;
+    this.newCount.textContent = fresh ? tr("{count} new", { count: fresh }) : "";
     this.legend.replaceChildren();
     for (const [colour, sign, meaning] of (this.player.isOn ? this.scene.player : this.scene).legend) {
       element("span", sign < 0 ? "key outlined" : "key", this.legend, meaning).style.setProperty("--colour", colour);

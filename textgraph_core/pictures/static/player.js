@@ -2,6 +2,7 @@
 // the words take their new colours as the dots arrive.
 
 import { element } from "./dom.js";
+import { tr } from "./words.js";
 
 const TRAVEL_MS = 1400;
 const REST_MS = 1000;
@@ -38,8 +39,8 @@ export class Player {
   fill() {
     this.box.hidden = !this.data;
     if (!this.data) return;
-    const steps = [[this.data.resting, null], ["Start", 0]].filter(([caption]) => caption);
-    for (let round = 1; round <= this.data.rounds; round++) steps.push([round === 1 || this.data.rounds < 3 ? `Round ${round}` : `${round}`, round]);
+    const steps = [[this.data.resting, null], [tr("Start"), 0]].filter(([caption]) => caption);
+    for (let round = 1; round <= this.data.rounds; round++) steps.push([round === 1 || this.data.rounds < 3 ? tr("Round {number}", { number: round }) : `${round}`, round]);
     // Buttons are kept where they can be, so that a click during a rerun is not lost.
     if (this.captions !== steps.join()) {
       this.captions = steps.join();
@@ -49,7 +50,7 @@ export class Player {
       this.buttons = steps.map(([caption, round]) => Object.assign(element("button", "", this.box, caption), { round, onclick: () => this.show(round) }));
     }
     this.playButton.hidden = !this.data.rounds;
-    this.playButton.textContent = this.run ? "■ Stop" : "▶ Play";
+    this.playButton.textContent = this.run ? `■ ${tr("Stop")}` : `▶ ${tr("Play")}`;
     for (const button of this.buttons) button.setAttribute("aria-pressed", button.round === this.round);
   }
 
