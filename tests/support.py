@@ -5,6 +5,7 @@ import functools
 import io
 import os
 import random
+import re
 import string
 import threading
 import time
@@ -252,3 +253,20 @@ def cells_of(content):
         for c in row
         if c.value is not None
     }
+
+
+# Names of things and people, symbols, and values that are typed as they stand.
+KEPT_IN_CHINESE = frozenset(
+    re.findall(
+        r"\w+",
+        "English Lab Python Excel Parquet Markdown zip id logit logits Brier Wilson Transformer "
+        "Window Kim torch corpus minilm compact multilingual english",
+    )
+)
+
+
+def english_in(text):
+    """Its English words. One may stand in brackets after its Chinese, and names are no English."""
+    text = re.sub(r"（[A-Za-z -]+）|\S*[_/]\S*|\b[a-z0-9]+(?:[-.][a-z0-9]+)+", " ", text)
+    words = re.findall(r"\b[A-Za-z][a-z]+\b", text, re.ASCII)
+    return [word for word in words if word not in KEPT_IN_CHINESE]

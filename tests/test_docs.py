@@ -11,7 +11,7 @@ from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.paths import GRAPHS_VARIABLE
 
 ARCHITECTURE = ROOT / "docs/architecture.md"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

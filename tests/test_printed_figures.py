@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from textgraph_core.analysis.forward_pass import ForwardPass
 from textgraph_core.data.samples import NEWS, SAMPLES, language_of
-from textgraph_core.figures import listed, summands
+from textgraph_core.figures import counted, listed, summands
 from textgraph_core.models.steps import POOLING
 from textgraph_core.pictures.colours import label_colours
 from textgraph_ui import plain
@@ -57,7 +57,11 @@ def test_the_readouts_rows_add_up_to_the_document(workspace, model):
 
 def test_what_is_left_out_gets_a_row():
     table = sum_table(
-        pd.DataFrame({"x": [0.334, 0.333, 0.2, 0.133]}), {0: "a", 1: "b"}, "word", "sum", 2
+        pd.DataFrame({"x": [0.334, 0.333, 0.2, 0.133]}),
+        {0: "a", 1: "b"},
+        lambda n: counted(n, "other word"),
+        "sum",
+        2,
     )
     assert table.x.to_dict() == {"a": 0.34, "b": 0.33, "2 other words": 0.33, "sum": 1}
     shares = list(zip("abcde", [0.4, 0.3, 0.1, 0.1, 0.1], strict=True))

@@ -12,7 +12,7 @@ from textgraph_core.builders import graph_names
 from textgraph_core.errors import AmbiguousError, describe_failure
 from textgraph_core.models import DEFAULT_MODEL, MODELS, model_groups
 from textgraph_core.paths import graphs_file, use_graphs_file
-from textgraph_core.translation import language, translated
+from textgraph_core.translation import Phrase, language, sentences, translated
 from textgraph_core.translation.catalogues import ENGLISH, languages
 
 DATA_HELP = "a file, a folder, a zip, a catalogue name such as r8, or a stored dataset's id"
@@ -52,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         hint = _how_to_choose(error) if isinstance(error, AmbiguousError) else ""
         with language(reader):
-            print(f"textgraph: {translated(describe_failure(error))}{hint}", file=sys.stderr)
+            message = translated(sentences(describe_failure(error), hint))
+        print(f"textgraph: {message}", file=sys.stderr)
         return 1
     return 0
 
@@ -189,8 +190,10 @@ def build_parser(argv: Sequence[str] = ()) -> Parser:
 
 def _how_to_choose(error: AmbiguousError) -> str:
     flag = error.option.replace("_", "-").replace("columns", "column")
-    other_way = " Or name one label with --against-rest." * (error.option == "several_labels")
-    return f" Choose with --{flag}: {', '.join(error.choices)}.{other_way}"
+    return sentences(
+        Phrase("Choose with --{flag}: {choices}.", flag=flag, choices=", ".join(error.choices)),
+        Phrase("Or name one label with --against-rest.") * (error.option == "several_labels"),
+    )
 
 
 def _as_json(result: object) -> Iterator[str]:

@@ -46,7 +46,8 @@ def show(
     above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     figure.update_layout(
         height=height,
-        margin={"l": 4, "r": 8, "t": 26, "b": 4},
+        # Save stands in the top margin, which names along the top need too.
+        margin={"l": 4, "r": 8, "t": 26 + 22 * (figure.layout.xaxis.side == "top"), "b": 4},
         font_size=size,
         legend={**({} if figure.layout.legend.orientation else above), "font_size": size},
         dragmode=False,

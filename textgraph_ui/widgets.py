@@ -8,7 +8,7 @@ import streamlit as st
 from textgraph_core.data.giving_back import excel_suffix
 from textgraph_core.data.original import Original
 from textgraph_core.data.spreadsheets import fits_workbook
-from textgraph_core.translation import tr, translated
+from textgraph_core.translation import current_language, tr, translated
 from textgraph_ui import actions, reader, state
 
 T = TypeVar("T", int, float)
@@ -28,6 +28,15 @@ def bound(name: str, value: Any) -> dict[str, Any]:
 def captions(options: Mapping[Any, str]) -> Callable[[Any], str]:
     """A widget's `format_func`. Phrases are translated now, as Streamlit also calls it later."""
     return {value: translated(caption) for value, caption in options.items()}.__getitem__
+
+
+def reworded(key: str) -> str:
+    """For a select box with captions of ours, which the browser holds in place of the value."""
+    drawn_in = st.session_state.setdefault("drawn_in", {})
+    if drawn_in.get(key) != current_language() and key in st.session_state:
+        st.session_state[key] = st.session_state[key]  # sends it again, with its new caption
+    drawn_in[key] = current_language()
+    return key
 
 
 def switch(name: str, views: Mapping[str, str], usual: str | None = None) -> str:
@@ -85,12 +94,13 @@ def number(label: str, value: T | None, step: T, **layout: Any) -> T | None:
     return st.number_input(label, value=value, step=step, **layout)
 
 
-def several(label: str, options: Mapping[Any, str], **layout: Any) -> list[Any]:
+def several(label: str, options: Mapping[Any, str], key: str, **layout: Any) -> list[Any]:
     """A multiselect, with none of Streamlit's own English where that can be helped."""
     return st.multiselect(
         label,
         list(options),
         format_func=captions(options),
+        key=reworded(key),
         placeholder=tr("Choose one or more"),
         select_all=False,
         **layout,

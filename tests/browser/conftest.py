@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -28,13 +29,18 @@ def address(browser, home):  # without a browser, no server need start
 
 
 @pytest.fixture
-def app(browser, address, request):
+def locale():
+    return "en-US"
+
+
+@pytest.fixture
+def app(browser, address, locale, request):
     """A tab that must ask no other host for anything, and meet no failure of ours."""
-    tab = driver.App(browser, address)
+    tab = driver.App(browser, address, locale=locale)
     yield tab
     if folder := os.environ.get("TEXTGRAPH_SCREENSHOTS"):
         tab.page.screenshot(path=Path(folder, f"{request.node.originalname}.png"))
-    unexpected = tab.page.get_by_text("Something unexpected").all_inner_texts()
+    unexpected = tab.page.get_by_text(re.compile("Something unexpected|意外错误")).all_inner_texts()
     tab.page.close()
     assert [url for url in tab.requests if not url.startswith((address, "data:", "blob:"))] == []
     assert tab.failures + unexpected == []

@@ -59,6 +59,8 @@ def test_the_installed_command_trains_and_starts_the_app(browser, tmp_path):
         app.page.locator(".st-key-start_training button").click()
         expect(app.page.locator(".st-key-run_card")).to_contain_text("Window-GCN")
         expect(app.page.locator(".st-key-run_card")).not_to_contain_text("as requested")
+        app.open("?lang=zh")
+        expect(app.graph.locator(".edge-count")).to_have_text("5 条边")
         assert all(url.startswith((address, "data:", "blob:")) for url in app.requests)
         app.page.close()
     assert files_in(packages) == installed

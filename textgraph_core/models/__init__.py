@@ -261,8 +261,10 @@ def with_recipe(name: str, model: str, recipe: Recipe) -> str:
     """Such as "TextING (tuned)". No run is named to a user without its recipe."""
     if model not in MODELS:
         return f"{name} ({recipe})"
-    return Phrase(
-        "{name} ({recipe})",
-        name=shown_run_name(name, MODELS[model].title, MODELS[model].settings),
-        recipe=MODELS[model].recipe_name(recipe),
-    )
+    recipe_name = MODELS[model].recipe_name(recipe)
+    return Phrase("{name} ({recipe})", name=shown_name(name, model), recipe=recipe_name)
+
+
+def shown_name(name: str, model: str) -> str:
+    entry = MODELS.get(model)
+    return shown_run_name(name, entry.title, entry.settings) if entry else name

@@ -5,8 +5,22 @@ from typing import Any, TypeVar
 
 from textgraph_core.models import MODELS
 from textgraph_core.recipes import Recipe
+from textgraph_core.translation import Phrase
 
 T = TypeVar("T")
+
+# Notes that only earlier runs hold. Being here keeps them in the catalogues.
+EARLIER_NOTES = (
+    Phrase(
+        "Probabilities are not calibrated: that takes {needed} validation documents, and there "
+        "are {found}."
+    ),
+    Phrase("Stopped early by the user. The best epoch until then was kept."),
+    Phrase(
+        "The model hub, huggingface.co, cannot be reached. Word vectors are learned from the "
+        "training texts instead."
+    ),
+)
 
 _GRADIENTS = {"choose_by": "brier", "epoch_margin": 0.4}
 _DOCUMENT_GRAPH = {

@@ -75,7 +75,7 @@ def _several_labels(read: Read, options: ReadOptions, labels: list[str]) -> Read
             None,
             widgets.captions(policies),
             placeholder=tr("Choose one"),
-            key=f"several {read.key}",
+            key=widgets.reworded(f"several {read.key}"),
             width=260,
         )
         if policy != one:
@@ -110,7 +110,7 @@ def _column_choices(read: Read, proposed: Columns, offered: list[str]) -> ReadOp
             choices,
             choices.index(value or ""),
             format_func=lambda name: name or none,
-            key=f"{label} {read.key}",
+            key=widgets.reworded(f"{label} {read.key}"),
         )
 
     text = widgets.several(

@@ -71,9 +71,10 @@ def show(context: Context) -> Question:
 
 
 def _most_turned(found: Leanings) -> str:
-    """The word that the first round takes furthest from the label that it leaned to."""
+    """The word that the first round takes furthest from its label; if any can, to another one."""
     rows, first = np.arange(len(found.words)), found.pushes[0].argmax(axis=1)
-    return found.words[(found.pushes[0] - found.pushes[1])[rows, first].argmax()]
+    fall = (found.pushes[0] - found.pushes[1])[rows, first]
+    return found.words[np.lexsort((fall, found.pushes[1].argmax(axis=1) != first))[-1]]
 
 
 def _arithmetic(numbers: ForwardPass, node: int) -> None:

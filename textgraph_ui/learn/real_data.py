@@ -19,11 +19,12 @@ SETS = {
     "r8": Phrase("R8, newswire"),
     NEWS: Phrase("Sample news"),
 }
+# The runs read these in English. A translation adds their meaning.
 EXAMPLES = {
-    "trec": ("What poet is the oldest", "What is a poet"),
+    "trec": (Phrase("What poet is the oldest"), Phrase("What is a poet")),
     "r8": (
-        "Oil prices rose as Opec cut output",
-        "Output cut Opec as rose prices oil",
+        Phrase("Oil prices rose as Opec cut output"),
+        Phrase("Output cut Opec as rose prices oil"),
     ),
 }
 TASKS = {

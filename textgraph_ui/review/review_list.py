@@ -5,10 +5,9 @@ that is not in the dataset), why, likely (labels to choose by number) and propos
 or "" if there is none.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -17,7 +16,7 @@ from textgraph_core.data.review import Decision, Topic, decide, read_review
 from textgraph_core.figures import counted, shortened
 from textgraph_core.pictures.markup import say
 from textgraph_core.runs.workspace import Workspace
-from textgraph_core.translation import sentences, tr
+from textgraph_core.translation import Phrase, sentences, tr
 from textgraph_core.translation.terms import capitalised, term
 from textgraph_ui import actions, plain, saving, state, tables, widgets
 from textgraph_ui.data.overview import colours_of
@@ -74,9 +73,9 @@ class _Desk:
         )
 
 
-def reasons(phrases: Iterable[str]) -> Any:
-    """For the column `why`. In a column of strings they would stop being phrases."""
-    return pd.array(list(phrases), dtype=object)
+def reasons(phrases: Iterable[Phrase]) -> list[Callable[[], str]]:
+    """For the column `why`, where pandas would make plain strings of the phrases themselves."""
+    return [phrase.read for phrase in phrases]
 
 
 def show(selection: Selection, topic: Topic, cases: pd.DataFrame, when_empty: str) -> None:
@@ -122,7 +121,8 @@ def _decided_cases(
     known = pd.concat([cases, others[~others.index.isin(cases.index)]])
     known = known.loc[[place for place in reversed(list(decided)) if place in known.index]]
     chosen = [DROP if (label := decided[p].label) is None else label for p in known.index]
-    return known.assign(proposal=chosen, why=tr("You decided this. Another key changes it."))
+    why = Phrase("You decided this. Another key changes it.")
+    return known.assign(proposal=chosen, why=reasons([why] * len(known)))
 
 
 def _table(cases: pd.DataFrame, topic: Topic, is_decided: bool) -> list[int]:
@@ -207,7 +207,7 @@ def _card(desk: _Desk, cases: pd.DataFrame) -> None:
         return
     st.html(
         plain.line(_verdict(case, colours))
-        + plain.small(case.why)
+        + plain.small(case.why())
         + plain.html(
             '<div class="tg-case" dir="auto">{}</div>', shortened(case.text, CARD_CHARACTERS)
         )

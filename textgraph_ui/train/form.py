@@ -91,7 +91,7 @@ def show(selection: Selection, beside: DeltaGenerator) -> None:
             tr("Device"),
             DEVICES,
             format_func=_terms(DEVICES),
-            key="device",
+            key=widgets.reworded("device"),
             persist_state="session",
         )
 
@@ -120,7 +120,7 @@ def _start(selection: Selection, request: Request) -> None:
 def _field(selection: Selection, option: Option, default: Any, key: str) -> Value:
     label = translated(option.title)
     common: dict[str, Any] = {
-        "key": key,
+        "key": widgets.reworded(key),
         "help": translated(option.meaning),
         "persist_state": "session",
     }

@@ -5,11 +5,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from textgraph_core.models import shown_name
 from textgraph_core.runs.exchange import export_run, import_run
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.reproduce import command_line, python_lines
 from textgraph_core.runs.workspace import Workspace
-from textgraph_core.translation import tr
+from textgraph_core.translation import tr, translated
 from textgraph_core.translation.terms import term
 from textgraph_ui import actions, plain, reader, saving, state, tables, widgets
 from textgraph_ui.actions import Done
@@ -80,7 +81,9 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
     shipped = workspace.is_shipped("run", run.id)
     with widgets.row():
         rename = widgets.controlled(
-            f"name_{run.id}", run.name, lambda name: workspace.rename_run(run.id, name)
+            f"name_{run.id}",
+            translated(shown_name(run.name, run.model)),
+            lambda name: workspace.rename_run(run.id, name),
         )
         st.text_input(
             tr("Run name"),
