@@ -5,9 +5,10 @@ that is not in the dataset), why, likely (labels to choose by number) and propos
 or "" if there is none.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -73,7 +74,7 @@ class _Desk:
         )
 
 
-def reasons(phrases: Iterable[Phrase]) -> list[Callable[[], str]]:
+def reasons(phrases: Iterable[Phrase]) -> list[Any]:
     """For the column `why`, where pandas would make plain strings of the phrases themselves."""
     return [phrase.read for phrase in phrases]
 
