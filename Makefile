@@ -5,7 +5,7 @@ PYTHON := python
 BIN := .venv/Scripts
 endif
 
-.PHONY: run test parsers translations pretrained accuracy languages graphs edges calibration label-errors speed
+.PHONY: run test parsers translations pretrained accuracy languages graphs edges calibration label-errors speed gpu-check
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -61,7 +61,12 @@ speed: .venv/installed-dev
 	$(BIN)/python -m benchmarks.commands $(OPTIONS)
 	$(BIN)/python -m benchmarks.app $(OPTIONS)
 
+# It installs nothing, so that it runs with no network, in .venv or in any Python with torch.
+gpu-check:
+	$(if $(wildcard .venv/installed),$(BIN)/python,$(PYTHON)) -m benchmarks.gpu_check $(OPTIONS)
+
 .venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -I textgraph_core/supported.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -r requirements.txt
 	$(BIN)/python -m pip install --no-deps -e .

@@ -23,7 +23,7 @@ def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
     model = classifier.model
     on_host = GradientSteps(model, data, "cpu", seed=0, epochs=100)
     peer: nn.Module
-    batches: list[Any] = on_host.batches
+    batches: list[Any] = list(on_host.batches)
     if name == "pdgcn":
         peer, batches = (
             peers.DensePDGCN(model),

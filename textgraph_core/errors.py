@@ -1,12 +1,20 @@
 """Failures that are the user's to fix, and the words for all others."""
 
 import errno
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from textgraph_core.translation import Phrase
 from textgraph_core.translation.terms import term
 
+# Arrow, safetensors and torch report these in words only. Windows translates its own words, but not
+# their numbers.
+_FULL_DISK = r"no space left|error 112\b"
+_NO_MEMORY = (
+    r"out of memory|(allocate|not enough) memory|bad.alloc|alloc_failed"
+    r"|(winerror|os error) (8|14|1455)\b"
+)
 DISK_FULL = Phrase("The disk is full. Free some space, then try again.")
 
 
@@ -46,11 +54,10 @@ def describe_failure(error: BaseException) -> str:
     """One plain sentence for any exception."""
     if isinstance(error, TextGraphError):
         return error.message
-    # Arrow and safetensors report a full disk in words only, and torch does so for memory.
     message = str(error).lower()
-    if getattr(error, "errno", None) == errno.ENOSPC or "no space left" in message:
+    if getattr(error, "errno", None) == errno.ENOSPC or re.search(_FULL_DISK, message):
         return DISK_FULL
-    if isinstance(error, MemoryError) or "out of memory" in message or "allocate memory" in message:
+    if isinstance(error, MemoryError) or re.search(_NO_MEMORY, message):
         return Phrase(
             "Ran out of memory. Close other programs, or try a smaller batch size or model."
         )

@@ -54,6 +54,7 @@ def show(
     )
     axes = {"automargin": True, "fixedrange": True, "tickfont_size": size, "title_font_size": size}
     figure.update_xaxes(**axes).update_yaxes(**axes)
+    figure.update_traces(cliponaxis=False, selector={"type": "scatter"})  # a dot at 100 % is whole
     config = {"displayModeBar": False}
     turn = st.session_state.setdefault(f"{key}_turn", 0)
     with saving.corner(key, lambda: saving.chart_files(for_print(figure, title), key)):
@@ -98,7 +99,7 @@ def names_axis(names: Sequence[str], length: int = 24) -> dict[str, Any]:
 def accuracy_axis(values: Iterable[float | None]) -> dict[str, Any]:
     """At least four points high, so that a flat line or mere noise does not fill the chart."""
     known = [value for value in values if value is not None] or [0.0, 1.0]
-    return {"tickformat": ".1~%", "range": [min(known) - 0.02, min(max(known) + 0.02, 1.005)]}
+    return {"tickformat": ".1~%", "range": [min(known) - 0.02, min(max(known) + 0.02, 1.004)]}
 
 
 def label_bars(

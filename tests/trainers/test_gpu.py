@@ -3,16 +3,28 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
 from tests.support import needs_parser
 from textgraph_core import Request, train
 from textgraph_core.models import MODELS
 from textgraph_core.models.base import TrainingData
+from textgraph_core.models.ops.moving import bytes_of
 from textgraph_core.runs.run import Run
 from textgraph_core.trainers import steps
 
 GRADIENT_MODELS = [model for model in MODELS if model not in ("tfidf", "ensemble")]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+
+
+class OneDevice(TorchDispatchMode):
+    """A GPU refuses an operation on tensors from two devices. "meta" lets some pass."""
+
+    def __torch_dispatch__(self, operation, _, arguments=(), options=None):
+        tensors = [x for x in tree_leaves(arguments) if isinstance(x, torch.Tensor) and x.dim()]
+        assert len({x.device for x in tensors}) <= 1, operation
+        return operation(*arguments, **options or {})
 
 
 def prepared_steps(run, toy, device):
@@ -41,8 +53,12 @@ def test_a_step_needs_nothing_from_the_host(model, settings, toy, trained):
     """Tensors on "meta" have no values: reading one back fails, as does mixing devices."""
     stepper = prepared_steps(trained(model, **settings), toy, "meta")
     stepper.model.train()
-    loss = stepper.loss(0)
-    loss.backward()
+    with OneDevice():
+        loss = stepper.loss(0)
+        loss.backward()
+        with torch.no_grad():
+            stepper.model.eval().settle()
+            assert stepper.model(stepper.batches[0]).logits.is_meta
     assert loss.is_meta
     assert any(parameter.grad is not None for parameter in stepper.model.parameters())
 
@@ -69,6 +85,20 @@ def test_cuda_gives_the_cpus_results_and_its_run_loads_on_the_cpu(
     np.testing.assert_array_equal(
         Run.load(tmp_path / "run").predictor.probabilities(texts), cuda.probabilities
     )
+
+
+@pytest.mark.parametrize("model", ["textlevel", "cnn", "pdgcn"])
+def test_batches_beyond_the_budget_are_streamed(model, toy, trained, monkeypatch):
+    def batches(budget):
+        monkeypatch.setattr("textgraph_core.trainers.batches.budget", lambda _: budget)
+        small = {} if model == "pdgcn" else {"batch_size": 9}
+        stepper = prepared_steps(trained(model, **small), toy, "meta")
+        assert stepper.loss(len(stepper.batches) - 1).is_meta
+        return stepper.batches.kept
+
+    whole = batches(float("inf"))
+    budget = bytes_of(whole) / 2
+    assert 0.7 * budget < bytes_of(batches(budget)) <= budget
 
 
 def test_a_step_with_an_encoder_needs_nothing_from_the_host(toy, trained, tiny_encoder):

@@ -14,7 +14,7 @@ from textgraph_core.models.stored_state import exported
 from textgraph_core.models.tfidf import TfidfBaseline
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.scoring import per_label
-from textgraph_core.trainers import checkpoints, devices
+from textgraph_core.trainers import checkpoints
 from textgraph_core.trainers.losses import squared_hinge
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.optimisers import Adam
@@ -241,27 +241,8 @@ def test_row_updates_equal_sparse_adam():
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=1e-4, rtol=1e-3)
 
 
-def test_the_choice_of_device_and_its_reason(monkeypatch):
-    def failing(_):
-        raise NotImplementedError("embedding_bag is missing. Sorry")
-
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    assert devices.choose_device("auto").name == "cpu"
-    with pytest.raises(TextGraphError, match="cuda is not available"):
-        devices.choose_device("cuda")
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    assert devices.choose_device("auto", lambda _: None).name == "mps"
-    fallback = devices.choose_device("auto", failing)
-    assert fallback.name == "cpu"
-    assert "embedding_bag is missing" in fallback.reason
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "get_device_name", lambda: "Test GPU")
-    assert devices.choose_device("auto", failing).name == "cuda"
-
-
 def test_batches_that_are_rebuilt_each_epoch_train_the_same(toy, trained, monkeypatch):
     expected = trained("texting").probabilities
-    monkeypatch.setattr("textgraph_core.trainers.steps.KEPT_TOKENS", 0)
+    monkeypatch.setattr("textgraph_core.trainers.batches.HOST_BYTES", 0)
     run = train(toy, Request(model="texting", settings={"epochs": 8}, device="cpu"))
     np.testing.assert_allclose(run.probabilities, expected, atol=1e-3)

@@ -2,8 +2,9 @@
 
 import threading
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from torch import Tensor
@@ -15,11 +16,13 @@ from textgraph_core.features.known_encoders import KNOWN_ENCODERS
 from textgraph_core.features.precision import lowered
 from textgraph_core.features.transformer import Transformer
 from textgraph_core.text.cache import Cache, key_of
+from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.token_vectors import TokenVectors
 from textgraph_core.text.vocabulary import Documents
 from textgraph_core.translation import Phrase
 
 CACHE = Cache("encoded", most_bytes=4 * 10**9)
+TRIAL_TOKENS = 1_000
 TOKENS_AT_ONCE = 12_000  # between two reports of progress
 # The app's tabs share one transformer, and it is the only one in memory.
 _IN_USE = threading.Lock()
@@ -33,12 +36,12 @@ class Encoder:
     tuned: dict[str, Tensor] = field(default_factory=dict)  # the weights that fine-tuning changed
 
     @staticmethod
-    def of(checkpoint: Checkpoint, device: str = "cpu") -> "Encoder":
+    def of(checkpoint: Checkpoint) -> "Encoder":
         """Its width comes from the cache too, so that a second seed need not load the model."""
         key = key_of(checkpoint)
         if not (found := CACHE.read([key])):
             with _IN_USE:
-                found = {key: b"%d" % (2 * Encoder(checkpoint, 0)._transformer(device).hidden)}
+                found = {key: b"%d" % (2 * Encoder(checkpoint, 0)._transformer("cpu").hidden)}
             CACHE.write(found)
         return Encoder(checkpoint, int(found[key]))
 
@@ -62,6 +65,12 @@ class Encoder:
             done += len(rows)
             progress(done / max(len(documents.tokens), 1))
         return replace(documents, token_vectors=TokenVectors(table, scales))
+
+    def trial(self, corpus: Corpus, device: str) -> Callable[[], object]:
+        """Work by which to judge a device: a few texts, and none of them from the cache."""
+        some = next(corpus.chunks(TRIAL_TOKENS))
+        texts, spans = zip(*some.as_edited(), strict=True)
+        return partial(self._transformer(device).token_states, texts, spans)
 
     def _encoded(self, part: Documents, row: np.dtype[np.void], device: str) -> list[bytes]:
         edited = list(part.as_edited())

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from textgraph_core.arrays import Floats, Ints, offsets_of, places_of_runs, rank_within
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features.gpu_cache import freeing
 from textgraph_core.text.segmenting import Span
 from textgraph_core.translation import Phrase
 
@@ -108,7 +109,8 @@ class Transformer:
         lengths = np.array([len(ids) for ids in passages.ids])
         starts = offsets_of(lengths)
         states = np.empty((starts[-1], 2 * self.hidden), np.float32)
-        for batch in _by_length(lengths, BATCH_SUBWORDS[self.device.type]):
+        device = self.device.type
+        for batch in freeing(_by_length(lengths, BATCH_SUBWORDS[device]), device):
             layers, real = self.layers([passages.ids[place] for place in batch])
             middle = self.depth // 2 + 1
             halves = [torch.stack(half).mean(dim=0) for half in (layers[:middle], layers[middle:])]

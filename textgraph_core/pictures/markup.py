@@ -7,6 +7,7 @@ from markupsafe import Markup, escape
 
 from textgraph_core.figures import counted, documents_in, shortened
 from textgraph_core.translation import (
+    SENTENCE_GAP,
     current_language,
     enumerated,
     joined,
@@ -45,6 +46,7 @@ def _environment() -> "Environment":
     )
     made.globals |= {
         "say": say,
+        "gap": SENTENCE_GAP,
         "counted": counted,
         "documents_in": documents_in,
         "joined": joined,

@@ -15,6 +15,8 @@ EARLIER_NOTES = (
         "Probabilities are not calibrated: that takes {needed} validation documents, and there "
         "are {found}."
     ),
+    Phrase("Apple's GPU, where a trial step succeeded."),
+    Phrase("a trial step on Apple's GPU failed ({reason})"),
     Phrase("Stopped early by the user. The best epoch until then was kept."),
     Phrase(
         "The model hub, huggingface.co, cannot be reached. Word vectors are learned from the "

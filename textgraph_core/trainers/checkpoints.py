@@ -55,7 +55,7 @@ class Checkpoints:
         if self.path is None or started < self._next_time:
             return
         tensors = {
-            f"{part}:{name}": tensor.contiguous()
+            f"{part}:{name}": tensor.cpu().contiguous()
             for part in self.PARTS
             for name, tensor in getattr(state, part).items()
         }

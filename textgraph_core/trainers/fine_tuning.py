@@ -17,6 +17,7 @@ from textgraph_core.arrays import Ints
 from textgraph_core.data.downloading import Progress
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features.encoder import Encoder
+from textgraph_core.features.gpu_cache import freeing
 from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.features.transformer import Transformer
 from textgraph_core.trainers.devices import seeded
@@ -54,9 +55,8 @@ def fine_tuned(
             optimiser, lambda step: min((step + 1) / steps / WARM_UP, 1 - step / steps)
         )
         rng = np.random.default_rng(seed)
-        for step, batch in enumerate(
-            b for _ in range(EPOCHS) for b in batches_by_length(lengths, rng)
-        ):
+        batches = (b for _ in range(EPOCHS) for b in batches_by_length(lengths, rng))
+        for step, batch in enumerate(freeing(batches, device)):
             progress(step / steps)
             with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
                 states, real = transformer.layers([passages.ids[place] for place in batch])

@@ -5,17 +5,20 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
 
 from textgraph_core.errors import TextGraphError
+from textgraph_core.features.gpu_cache import freeing
 from textgraph_core.models.base import AnyModel, Batch, TrainingData
 from textgraph_core.models.ops.moving import move
 from textgraph_core.models.steps import AGGREGATION, recording
 from textgraph_core.models.stored_state import exported, restore
 from textgraph_core.recipes.training import GradientSettings
 from textgraph_core.runs.records import Epoch
+from textgraph_core.trainers.batches import Batches
 from textgraph_core.trainers.checkpoints import Checkpoints
 from textgraph_core.trainers.devices import DeviceChoice, choose_device
 from textgraph_core.trainers.monitor import Monitor
@@ -24,6 +27,7 @@ from textgraph_core.trainers.validation import NO_EPOCH, Course, StoppedError, V
 from textgraph_core.translation import Phrase, sentences
 
 WATCHED_EPOCHS = 3
+TRIAL_BATCHES = 6
 
 
 def train_model(
@@ -42,7 +46,7 @@ def train_model(
     choice = _device_for(model, data, device)
     monitor.device(choice)
 
-    batches = move([model.batch(part) for part in validation.documents.chunks()], choice.name)
+    batches = Batches(model, validation.documents.chunks(), choice.name)
     steps = GradientSteps(model, data, choice.name, seed, planned)
     state = checkpoints.load()
     if state.history:
@@ -61,7 +65,7 @@ def train_model(
             break
         started = time.perf_counter()
         loss = steps.run_epoch(len(history), monitor.should_stop)
-        score = validation.score(model, batches)
+        score = validation.score(model, freeing(batches, choice.name))
         if not math.isfinite(loss + (score.validation_error or 0.0)):
             _diverged(history, monitor)
             break
@@ -128,9 +132,11 @@ def _diverged(history: list[Epoch], monitor: Monitor) -> None:
 
 
 def _device_for(model: AnyModel, data: TrainingData, requested: str) -> DeviceChoice:
-    def trial_step(device: str) -> None:
-        rows = np.arange(min(4, len(data.documents)))
-        few = replace(data, documents=data.documents.take(rows), targets=data.targets[rows])
-        GradientSteps(copy.deepcopy(model), few, device, seed=0, epochs=1).run_epoch(0)
+    def trial(device: str) -> Callable[[], object]:
+        size = len(data.documents)
+        count = min(size, TRIAL_BATCHES * size // model.settings.steps_per_epoch(size))
+        rows = np.linspace(0, size - 1, count, dtype=int)
+        some = replace(data, documents=data.documents.take(rows), targets=data.targets[rows])
+        return partial(GradientSteps(copy.deepcopy(model), some, device, 0, epochs=1).run_epoch, 0)
 
-    return choose_device(requested, trial_step)
+    return choose_device(requested, trial)

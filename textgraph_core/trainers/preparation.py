@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -83,8 +84,9 @@ def set_up(
         )
     vectors = encoder = None
     if settings.encoder_name:
-        device = choose_device(device).name
-        encoder = _encoder_for(settings, train_corpus, targets[train], seed, monitor, device, like)
+        encoder = _untuned_encoder(settings.encoder_name, train_corpus, monitor, like)
+        device = choose_device(device, partial(encoder.trial, train_corpus)).name
+        encoder = _tuned(encoder, settings, train_corpus, targets[train], seed, monitor, device)
     elif like and like.vectors:
         vectors = corpus_vectors(train_corpus) if like.vectors.source == "corpus" else like.vectors
     elif settings.vector_source:
@@ -151,24 +153,27 @@ def _takes_pieces(settings: ModelSettings, train: Corpus, like: Classifier | Non
     return settings.pieces == "on" or (settings.pieces == "auto" and not is_english(train))
 
 
-def _encoder_for(
+def _untuned_encoder(
+    name: str, train: Corpus, monitor: Monitor, like: Classifier | None
+) -> Encoder:
+    if like and like.encoder:  # a fold tunes its own: the whole run's has seen the fold's labels
+        return replace(like.encoder, tuned={})
+    checkpoint = checkpoint_of(name, is_english(train))
+    checkpoint = checkpoint.fetched(monitor.following(Phrase("Downloading the encoder")))
+    monitor.stage(Phrase("Loading the encoder"))
+    return Encoder.of(checkpoint)
+
+
+def _tuned(
+    encoder: Encoder,
     settings: ModelSettings,
     train: Corpus,
     targets: Ints,
     seed: int,
     monitor: Monitor,
     device: str,
-    like: Classifier | None,
 ) -> Encoder:
-    """A fold tunes its own: the whole run's has seen the fold's labels."""
     assert isinstance(settings, WordModelSettings)
-    if like and like.encoder:
-        encoder = replace(like.encoder, tuned={})
-    else:
-        checkpoint = checkpoint_of(settings.encoder, is_english(train))
-        checkpoint = checkpoint.fetched(monitor.following(Phrase("Downloading the encoder")))
-        monitor.stage(Phrase("Loading the encoder"))
-        encoder = Encoder.of(checkpoint, device)
     if not (layers := settings.tune_layers):
         return encoder
     progress = monitor.following(Phrase("Fine-tuning the encoder"))

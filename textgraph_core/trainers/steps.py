@@ -7,22 +7,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph_core.models.base import AnyModel, Batch, TrainingData
+from textgraph_core.features.gpu_cache import freeing
+from textgraph_core.models.base import AnyModel, TrainingData
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.linear import NodeLinear
 from textgraph_core.models.ops.moving import move
 from textgraph_core.recipes.training import WARM_UP
+from textgraph_core.trainers.batches import Batches
 from textgraph_core.trainers.devices import seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
 
-# On a CPU, batches beyond this many tokens are built anew each epoch: slower, but in bounded
-# memory.
-KEPT_TOKENS = 800_000
-
 
 class GradientSteps:
-    """Batches stay on the device, up to KEPT_TOKENS on a CPU. Each epoch reorders them."""
+    """The batches are drawn once. Each epoch reorders them."""
 
     def __init__(
         self, model: AnyModel, data: TrainingData, device: str, seed: int, epochs: int
@@ -31,14 +29,11 @@ class GradientSteps:
         settings, size = model.settings, len(data.documents)
         order = np.random.default_rng(seed).permutation(size)
         parts = np.array_split(order, settings.steps_per_epoch(size))
-        self.documents, self.parts = data.documents, parts
-        tokens = np.cumsum([data.documents.lengths[rows].sum() for rows in parts])
-        kept = len(parts) if device != "cpu" else 1 + int((tokens <= KEPT_TOKENS).sum())
-        self.batches = move([self._build(number) for number in range(len(parts))[:kept]], device)
+        self.batches = Batches(model, map(data.documents.take, parts), device)
         self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
         for layer in move(model, device).modules():
             if isinstance(layer, NodeLinear):
-                layer.as_convolution = len(parts) <= min(kept, NodeLinear.MOST_SHAPES)
+                layer.as_convolution = len(parts) <= NodeLinear.MOST_SHAPES
         row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
@@ -52,10 +47,10 @@ class GradientSteps:
         self.model.train()
         losses = []
         with seeded(int(rng.integers(2**62)), self.device):
-            for step, number in enumerate(rng.permutation(len(self.parts))):
+            for step, number in enumerate(freeing(rng.permutation(len(self.batches)), self.device)):
                 loss = self.loss(number)
                 loss.backward()
-                progress = (epoch + (step + 0.5) / len(self.parts)) / self.epochs
+                progress = (epoch + (step + 0.5) / len(self.batches)) / self.epochs
                 self.optimiser.step(*self._scales(progress))
                 losses.append(loss.detach())
                 if interrupted():
@@ -63,17 +58,13 @@ class GradientSteps:
         return float(torch.stack(losses).mean())  # the epoch's only copy back to the host
 
     def loss(self, number: int) -> Tensor:
-        batch = self.batches[number] if number < len(self.batches) else self._build(number)
-        targets = self.targets[number]
+        batch, targets = self.batches[number], self.targets[number]
         if rate := self.model.settings.word_dropout:
             ones = torch.ones(len(batch.node_word), device=targets.device)
             batch = replace(batch, node_mask=dropout(ones, rate, training=True))
         output = self.model(batch)
         total: Tensor = self.criterion(output.logits, targets) + output.penalty
         return total
-
-    def _build(self, number: int) -> Batch:
-        return self.model.batch(self.documents.take(self.parts[number]))
 
     def _scales(self, progress: float) -> tuple[float, float]:
         """What multiplies the step size of the shared weights, and that of each word's own."""

@@ -1,6 +1,6 @@
 """Scoring a model on the validation split while it is being fitted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import torch
@@ -29,7 +29,7 @@ class Validation:
     targets: Ints
 
     @torch.no_grad()
-    def score(self, model: AnyModel, batches: list[Batch]) -> ValidationScore:
+    def score(self, model: AnyModel, batches: Iterable[Batch]) -> ValidationScore:
         """`batches` are of `documents`. It leaves the model settled."""
         model.eval().settle()
         targets = torch.from_numpy(self.targets)

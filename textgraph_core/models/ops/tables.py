@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from textgraph_core.builders.graph import Nodes
 from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.moving import SharedRows
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
 from textgraph_core.models.ops.spelling import Spelling
 from textgraph_core.recipes.word_models import WordModelSettings
@@ -40,8 +41,7 @@ class BatchWords:
     known_ids: Tensor  # places in the vocabulary of the distinct known words
     unknown: int  # how many other distinct words there are
     spelling: Spelling | None  # of the distinct words, if the vocabulary has pieces
-    all_vectors: Tensor  # shared by all batches: of each word at length 1, or of each token
-    places: Tensor  # the rows of `all_vectors` that this batch reads
+    fixed: SharedRows  # the vector of each word, at length 1, or of each token
     to_nodes: SparseMatrix  # (n, U) copies each input's row to its nodes
     # With an encoder:
     token_means: SparseMatrix | None = None  # (n, T) a node takes the mean of its tokens' vectors
@@ -59,8 +59,7 @@ class BatchWords:
             torch.from_numpy(ids[ids != UNKNOWN]),
             int((ids == UNKNOWN).sum()),
             None if documents.spelling is None else Spelling.of(documents.spelling[places]),
-            float_tensor(documents.vectors),
-            index_tensor(places),
+            SharedRows(float_tensor(documents.vectors), index_tensor(places)),
             SparseMatrix.of(every_node, of_node, (len(nodes), len(places))),
         )
         if not (encoded := documents.token_vectors):
@@ -69,8 +68,7 @@ class BatchWords:
         shares = encoded.scales[tokens] / nodes.counts[nodes.of_token]
         return replace(
             words,
-            all_vectors=torch.from_numpy(encoded.table),
-            places=index_tensor(tokens),
+            fixed=SharedRows(torch.from_numpy(encoded.table), index_tensor(tokens)),
             to_nodes=SparseMatrix.of(every_node, every_node, (len(nodes), len(nodes))),
             token_means=SparseMatrix.of(
                 nodes.of_token, np.arange(len(tokens)), (len(nodes), len(tokens)), shares
@@ -80,7 +78,7 @@ class BatchWords:
 
     def vectors(self) -> Tensor:
         """(U, D)"""
-        rows = self.all_vectors.index_select(0, self.places)
+        rows = self.fixed.read()
         return self.token_means @ rows.float() if self.token_means else rows
 
     def read(self, table: RowTable) -> Tensor:
