@@ -1,88 +1,96 @@
 """Seconds per training epoch, ours beside PyTorch Geometric's, taking turns in one process."""
 
-from statistics import median
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
-from torch import nn
 from torch.nn import functional as F
 
-from benchmarks import peers, report
+from benchmarks import report
+from benchmarks.peers import PEERS
 from textgraph_core.data.dataset import Dataset
+from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.models import entry_of
+from textgraph_core.models.base import AnyModel, Batch
+from textgraph_core.trainers.allocator import keep_freed_memory
 from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.steps import GradientSteps
 
-MODELS = ("textlevel", "texting", "window-gcn", "knn-sgc", "textgcn", "pdgcn")
 DATASETS = {"r8": "R8", "mr": "MR"}
 ROUNDS = 3
 
 
-def measure(name: str, dataset: Dataset, device: str) -> tuple[float, float]:
+@torch.no_grad()
+def check_same_function(ours: AnyModel, peer: Any, batch: Batch) -> None:
+    ours.eval().settle()
+    theirs, _ = peer.eval()(peer.collate(batch, ours))
+    torch.testing.assert_close(theirs, ours(batch).logits, atol=1e-3, rtol=1e-3)
+    peer.train()
+
+
+def measure(name: str, dataset: Dataset, device: str) -> dict[tuple[str, bool], float]:
+    """By whose epoch it is, and whether bfloat16 is allowed."""
     classifier, data, _ = set_up(name, entry_of(name).settings(), dataset, seed=0)
     model = classifier.model
-    on_host = GradientSteps(model, data, "cpu", seed=0, epochs=100)
-    peer: nn.Module
-    batches: list[Any] = list(on_host.batches)
-    if name == "pdgcn":
-        peer, batches = (
-            peers.DensePDGCN(model),
-            [peers.as_sparse_tensor(b.entries).to(device) for b in batches],
-        )
-    elif name == "textgcn":
-        peer, batches = peers.TextGCNPeer(model, on_host.batches[0]), [None]
-    else:
-        peer = peers.PEERS[name](model, data.documents)
-        batches = [peers.as_data(batch, model).to(device) for batch in batches]
-    ours = on_host if device == "cpu" else GradientSteps(model, data, device, seed=0, epochs=100)
-    optimiser = torch.optim.AdamW(
-        [p for p in peer.to(device).parameters() if p.requires_grad], fused=True
-    )
+    ours = GradientSteps(model, data, "cpu", seed=0, epochs=10)
+    ours.run_epoch(0)  # some weights start at zero, which would hide a difference
+    peer = PEERS[name](model)
+    check_same_function(model, peer, ours.batches[0])
+    batches = [peer.collate(batch, model).to(device) for batch in ours.batches]
+    if device != "cpu":
+        ours = GradientSteps(model, data, device, seed=0, epochs=10)
+    optimiser = torch.optim.AdamW(peer.to(device).parameters(), fused=True)
+    gains = ours.is_lowered
 
-    def their_epoch() -> float:
+    def our_epoch(lowered: bool) -> float:
+        ours.is_lowered = lowered and gains
+        return ours.run_epoch(1)
+
+    def their_epoch(lowered: bool) -> float:
         for batch, targets in zip(batches, ours.targets, strict=True):
-            logits, penalty = peer(batch)
-            loss = F.cross_entropy(logits, targets) + penalty
+            with torch.autocast(device, torch.bfloat16, enabled=lowered):
+                logits, penalty = peer(batch)
+            loss = F.cross_entropy(logits.float(), targets) + penalty
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
         return float(loss.detach())  # waits for the device
 
+    epochs: dict[tuple[str, bool], Callable[[], float]] = {
+        (whose, lowered): partial(epoch, lowered and has_bfloat16(device))
+        for lowered in (False, True)
+        for whose, epoch in (("ours", our_epoch), ("peer", their_epoch))
+    }
     rounds = [
-        (report.seconds_of(lambda: ours.run_epoch(0)), report.seconds_of(their_epoch))
-        for _ in range(ROUNDS + 1)
+        {key: report.seconds_of(epoch) for key, epoch in epochs.items()} for _ in range(ROUNDS)
     ]
-    our_seconds, their_seconds = map(
-        median, zip(*rounds[1:], strict=True)
-    )  # the first round warms up
-    return our_seconds, their_seconds
+    return {key: min(one[key] for one in rounds) for key in epochs}
+
+
+def cells(seconds: dict[tuple[str, bool], float]) -> list[str]:
+    """The peer takes whichever precision is faster for it."""
+    ours, theirs = seconds["ours", True], min(seconds["peer", True], seconds["peer", False])
+    plain = seconds["peer", False] / seconds["ours", False]
+    return [f"{ours:.2f} / {theirs:.2f}", f"**{theirs / ours:.1f} ×**", f"{plain:.1f} ×"]
 
 
 def main() -> None:
     parser = report.parser(__doc__)
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--models", nargs="+", default=MODELS)
+    parser.add_argument("--models", nargs="+", default=PEERS, help="the others' cells are kept")
     options = parser.parse_args()
-    rows = []
-    for name in options.models:
-        cells = [
-            measure(name, report.dataset(data, options.data), options.device) for data in DATASETS
-        ]
-        rows.append(
-            [
-                f"`{name}`",
-                *(
-                    text
-                    for ours, theirs in cells
-                    for text in (f"{ours:.3f}", f"{theirs:.3f}", f"**{theirs / ours:.1f} ×**")
-                ),
-            ]
-        )
-    header = [
-        "Model",
-        *(text for title in DATASETS.values() for text in (f"{title}: ours", "peer", "ratio")),
-    ]
-    report.write_table(f"epochs-{options.device}", header, rows)
+    keep_freed_memory()
+
+    def row(name: str) -> list[str | None]:
+        if name not in options.models:
+            return [None] * 3 * len(DATASETS)
+        datasets = (report.dataset(data, options.data) for data in DATASETS)
+        return [cell for one in datasets for cell in cells(measure(name, one, options.device))]
+
+    columns = ("ours / peer", "ratio", "in float32")
+    header = ["Model", *(f"{title}: {one}" for title in DATASETS.values() for one in columns)]
+    report.write_table(f"epochs-{options.device}", header, ([f"`{m}`", *row(m)] for m in PEERS))
 
 
 if __name__ == "__main__":

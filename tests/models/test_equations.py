@@ -403,7 +403,7 @@ def test_pdgcn_names_the_papers_matrices():
     with recording() as steps:
         logits = model.train()(model.batch(DOCUMENTS)).logits
     values = {step.formula.partition(" ")[0]: step.value for step in steps}
-    h_w, h_y = values["H_W"].computed(), values["H_Y"]
+    h_w, h_y = values["H_W"].computed(), values["H_Y"].computed()
     assert (h_w.shape, h_y.shape) == ((N, 2 * L), (L, 2 * L))
     g = torch.stack([bag(model, words).sign() for words in TEXTS])
     torch.testing.assert_close(logits.softmax(dim=1), (g @ h_w @ h_y.T).softmax(dim=1))

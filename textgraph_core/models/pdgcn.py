@@ -17,8 +17,8 @@ from torch.nn import functional as F
 from textgraph_core.builders import label_word
 from textgraph_core.models.base import Output, TrainingData
 from textgraph_core.models.ops.bags import BagBatch
-from textgraph_core.models.ops.elementwise import dropout
-from textgraph_core.models.ops.label_word_graph import FirstLayer, LabelWordGraph
+from textgraph_core.models.ops.elementwise import dropout, raised
+from textgraph_core.models.ops.label_word_graph import Convolution, FirstLayer, LabelWordGraph
 from textgraph_core.models.ops.linear import random_matrix
 from textgraph_core.models.ops.sparse import float_tensor
 from textgraph_core.models.steps import LOGITS, keep, step
@@ -60,7 +60,7 @@ class PDGCN(WordScoreModel):
         # The final vectors have d numbers for each label. A saved run has S in place of these.
         self.W2 = TrainingOnly(random_matrix(settings.width, settings.d * L))
 
-    def word_scores(self) -> tuple[Tensor, Tensor]:
+    def word_scores(self) -> tuple[Tensor, Convolution]:
         """Sections 2.2 and 2.3: S, each word's score for each label, and the label vectors H_Y."""
         N, settings = self.shape.words, self.settings
 
@@ -70,17 +70,17 @@ class PDGCN(WordScoreModel):
         dropped = dropout(H1, settings.dropout, self.training)
 
         # Layer 2 has no activation: T = H₁W₂ and H₂ = ÂT + T, with N rows of words and L of labels.
-        # H_W is large and only ever multiplied, so it stays a product of its factors.
+        # They are large and only ever multiplied, so each stays a product of its factors.
         step("word vectors", "H_W = H₂[words]")
         H_W = keep(self.graph.convolve_lazily(dropped, self.W2)[:N])  # (N, d · L)
 
-        # H_Y is small, and is computed. Tuned: the labels read H₁ without its dropout.
+        # Tuned: the labels read H₁ without its dropout.
         step("label vectors", "H_Y = H₂[labels]")
         H2 = self.graph.convolve_lazily(dropped if settings.label_dropout else H1, self.W2)
-        H_Y = keep(H2[N:].computed())  # (L, d · L)
+        H_Y = keep(H2[N:])  # (L, d · L)
 
         step("scores", "S = H_W H_Yᵀ")
-        S = keep(H_W @ H_Y.T)  # (N, L)
+        S = keep(raised(H_W @ H_Y.T))  # (N, L)
         # Centring each word's scores changes no probability. Tuned: a fixed scale, otherwise 1.
         return self.scale * (S - S.mean(dim=1, keepdim=True)), H_Y
 
@@ -101,7 +101,7 @@ class PDGCN(WordScoreModel):
 
         # Eq. 21-23: labels' vectors should have length 1, and be at right angles to one another.
         step("orthogonality", "L_orth = MSE(H_Y H_Yᵀ, I)")
-        L_orth = keep(F.mse_loss(H_Y @ H_Y.T, torch.eye(len(H_Y), device=H_Y.device)))
+        L_orth = keep(F.mse_loss(H_Y @ H_Y.T, torch.eye(self.shape.labels, device=S.device)))
 
         # Eq. 24: the loss gains λ L_orth. Tuned: `ridge` also penalises large scores.
         penalty = self.settings.orthogonality * L_orth + self.ridge * S.square().sum()

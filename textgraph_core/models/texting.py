@@ -14,7 +14,7 @@ from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
 from textgraph_core.models.ops.elementwise import tanh
 from textgraph_core.models.ops.graph_batch import GraphBatch
-from textgraph_core.models.ops.linear import NodeLinear, glorot_start
+from textgraph_core.models.ops.linear import glorot_start
 from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, UPDATE, keep, step
 from textgraph_core.recipes.texting import GENTLE_UPDATE_BIAS, TextINGSettings
 
@@ -23,10 +23,10 @@ class TextING(GraphModel[TextINGSettings]):
     def __init__(self, settings: TextINGSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
         d = self.width
-        self.gates = NodeLinear(2 * d, 2 * d)  # W_z, U_z, W_r and U_r in one matrix
-        self.candidate = NodeLinear(2 * d, d)  # W_h and U_h
+        self.gates = nn.Linear(2 * d, 2 * d)  # W_z, U_z, W_r and U_r in one matrix
+        self.candidate = nn.Linear(2 * d, d)  # W_h and U_h
         self.attention = nn.Linear(d, 1)  # w
-        self.emit = NodeLinear(d, d)  # W_e
+        self.emit = nn.Linear(d, d)  # W_e
         self.classify = self.last_layer(settings.dropout)
         if settings.gentle_start:  # not in the paper: z starts low, and W_e as I
             nn.init.constant_(self.gates.bias[:d], GENTLE_UPDATE_BIAS)

@@ -17,6 +17,7 @@ class KnnSGCSettings(GraphModelSettings):
         "learning_rate": 0.005,
         "word_learning_rate": 0.005,
     }
+    BEARS_BFLOAT16: ClassVar = True
 
     graph: str = "knn"
     readout: str = "sum"

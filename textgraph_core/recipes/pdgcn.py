@@ -33,6 +33,7 @@ class PDGCNSettings(GradientSettings):
         "patience": 60,
     }
     USUAL_EPOCHS: ClassVar = 12
+    BEARS_BFLOAT16: ClassVar = True
 
     learning_rate: float = 0.007
     epsilon: float = 5e-4

@@ -27,6 +27,7 @@ class TextINGSettings(GraphModelSettings):
         "word_learning_rate": 0.0,
     }
     USUAL_EPOCHS: ClassVar = 12
+    BEARS_BFLOAT16: ClassVar = True
 
     learning_rate: float = 0.008
     batch_size: int = 96

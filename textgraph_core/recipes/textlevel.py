@@ -24,6 +24,7 @@ class TextLevelSettings(GraphModelSettings):
         "patience": 25,  # as in the authors' code
     }
     USUAL_EPOCHS: ClassVar = 10
+    BEARS_BFLOAT16: ClassVar = True
 
     nodes: str = "positions"
     word_dropout: float = 0.2

@@ -30,6 +30,7 @@ HINGE_FROM = 50  # training steps; in fewer, the cross-entropy gets further
 HINGE_MARGIN = 3.0  # in logits, so that a softmax of them is roughly calibrated
 RIGHT_LABEL_WEIGHT = 2.0  # in the hinge, where it stands alone against all the wrong ones
 WARM_UP = 0.05  # the share of all steps over which a decaying step size first rises
+BFLOAT16_FROM = 64  # the width, under which matrix products take little of the time
 SMOOTHING = 0.1
 SMOOTHING_FROM = 1800  # training documents; it was only tuned on more
 
@@ -91,6 +92,7 @@ class ModelSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class GradientSettings(ModelSettings):
     USUAL_EPOCHS: ClassVar[int] = 8
+    BEARS_BFLOAT16: ClassVar[bool] = False  # whether it was found to train as well in that
 
     learning_rate: float = option(0.005, Group.TRAINING, "Adam's step size.", bounds=(1e-6, 10))
     epsilon: float = option(
@@ -153,6 +155,10 @@ class GradientSettings(ModelSettings):
     @property
     def watches_edges(self) -> bool:
         return False
+
+    @property
+    def gains_by_bfloat16(self) -> bool:
+        return self.BEARS_BFLOAT16 and vars(self)["width"] >= BFLOAT16_FROM
 
     def steps_per_epoch(self, documents: int) -> int:
         return 1

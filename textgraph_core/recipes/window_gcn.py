@@ -18,6 +18,7 @@ class WindowGCNSettings(GraphModelSettings):
         # The post has 0.1, for a sum that is not the trace. On the trace, it flattens all states.
         "smoothness": 1e-4,
     }
+    BEARS_BFLOAT16: ClassVar = True
 
     nodes: str = "positions"
     dropout: float = 0.4

@@ -25,6 +25,6 @@ def label_products(dataset: Dataset, labels: list[str], orthogonality: float) ->
     for epoch in range(EPOCHS):
         steps.run_epoch(epoch)
     with torch.no_grad():
-        _, H_Y = model.eval().word_scores()
+        H_Y = model.eval().word_scores()[1].computed()
     H_Y = H_Y[[classifier.labels.index(label) for label in labels]]
     return (H_Y @ H_Y.T).numpy()

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from textgraph_core.features.gpu_cache import freeing
+from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.models.base import AnyModel, TrainingData
 from textgraph_core.models.ops.elementwise import dropout
-from textgraph_core.models.ops.linear import NodeLinear
 from textgraph_core.models.ops.moving import move
 from textgraph_core.recipes.training import WARM_UP
 from textgraph_core.trainers.batches import Batches
@@ -31,9 +31,9 @@ class GradientSteps:
         parts = np.array_split(order, settings.steps_per_epoch(size))
         self.batches = Batches(model, map(data.documents.take, parts), device)
         self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
-        for layer in move(model, device).modules():
-            if isinstance(layer, NodeLinear):
-                layer.as_convolution = len(parts) <= NodeLinear.MOST_SHAPES
+        move(model, device)
+        # A GPU is kept waiting by the host at these sizes, and would gain nothing.
+        self.is_lowered = device == "cpu" and has_bfloat16(device) and settings.gains_by_bfloat16
         row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
@@ -62,7 +62,8 @@ class GradientSteps:
         if rate := self.model.settings.word_dropout:
             ones = torch.ones(len(batch.node_word), device=targets.device)
             batch = replace(batch, node_mask=dropout(ones, rate, training=True))
-        output = self.model(batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.is_lowered):
+            output = self.model(batch)
         total: Tensor = self.criterion(output.logits, targets) + output.penalty
         return total
 

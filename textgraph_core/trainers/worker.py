@@ -13,6 +13,7 @@ from textgraph_core.errors import describe_failure
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import remove_folder
+from textgraph_core.trainers.allocator import keep_freed_memory
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.jobs import Job, JobQueue
 from textgraph_core.trainers.monitor import Monitor
@@ -117,6 +118,7 @@ def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig()
+    keep_freed_memory()
     if sys.platform != "win32":
         os.nice(10)
     work(JobQueue(Workspace(Path(sys.argv[1]))))

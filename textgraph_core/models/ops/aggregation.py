@@ -15,8 +15,7 @@ from torch import Tensor, nn
 from textgraph_core.arrays import Ints
 from textgraph_core.models.ops.adjacency import LOOP, SIDES, Adjacency
 from textgraph_core.models.ops.elementwise import dropout
-from textgraph_core.models.ops.linear import NodeLinear
-from textgraph_core.models.ops.neighbour_max import Inboxes, neighbour_max
+from textgraph_core.models.ops.neighbour_max import neighbour_max
 from textgraph_core.models.ops.sparse import SparseMatrix, index_tensor
 from textgraph_core.models.steps import step_in_progress
 
@@ -38,7 +37,7 @@ class Aggregation(nn.Module):
         self.edge_dropout = edge_dropout
         self.sides = self.relations = None
         if directed:
-            self.sides = NodeLinear(width, 2 * width, bias=False)  # W_along and W_against
+            self.sides = nn.Linear(width, 2 * width, bias=False)  # W_along and W_against
             nn.init.zeros_(self.sides.weight)
         if relations:
             # A scale and a bias for loops, and for each relation along and against its arrow.
@@ -52,11 +51,7 @@ class Aggregation(nn.Module):
             A, loudness = A.times(of_senders, f"α_j {A.formula}"), None
         A, sent = self._thinned(A), self._sent(A, h if loudness is None else loudness * h)
         self._record(A, h, by_largest=False)
-        if self.sides is None:
-            return A.matrix(A.weight) @ sent
-        shape = (A.nodes, len(sent))
-        layout = A.once("messages", lambda: SparseMatrix.of(A.receiver, self._rows(A), shape))
-        return replace(layout, weight=A.weight) @ sent
+        return self._matrix(A, sent) @ sent
 
     def mean(self, A: Adjacency, h: Tensor) -> Tensor:
         return self(A.times(A.shares(), f"{A.formula} / d_i"), h)
@@ -65,10 +60,15 @@ class Aggregation(nn.Module):
         """(n, d) max_j A_ij h_j, in each dimension apart. Every node must have a neighbour."""
         A, sent = self._thinned(A), self._sent(A, h)
         self._record(A, h, by_largest=True)
-        inboxes = A.once(
-            "inboxes", lambda: Inboxes.of(A.receiver, self._rows(A), A.nodes, len(sent))
-        )
-        return neighbour_max(inboxes, A.weight, sent)
+        return neighbour_max(self._matrix(A, sent), sent)
+
+    def _matrix(self, A: Adjacency, sent: Tensor) -> SparseMatrix:
+        """From the rows of `sent` to the nodes."""
+        if self.sides is None:
+            return A.matrix(A.weight)
+        shape = (A.nodes, len(sent))
+        layout = A.once("messages", lambda: SparseMatrix.of(A.receiver, self._rows(A), shape))
+        return replace(layout, weight=A.weight)
 
     def _thinned(self, A: Adjacency) -> Adjacency:
         return replace(A, weight=dropout(A.weight, self.edge_dropout, self.training))

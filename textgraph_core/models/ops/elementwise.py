@@ -1,4 +1,4 @@
-"""Dropout, tanh and standardising.
+"""Dropout, tanh, standardising, and changes of precision.
 
 On a CPU, torch's own dropout and tanh take longer than the matrix products around them.
 """
@@ -7,21 +7,33 @@ import torch
 from torch import Tensor
 
 
+def lowered(x: Tensor) -> Tensor:
+    """In bfloat16, while the trainer has matrix products run in it."""
+    return x.bfloat16() if torch.is_autocast_enabled("cpu") else x
+
+
+def raised(x: Tensor) -> Tensor:
+    return x.float() if x.dtype == torch.bfloat16 else x
+
+
 def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
     if not training or rate == 0:
         return x
-    return x * dropout_mask(x.numel(), rate, x.device).view(x.shape)
+    return x * dropout_mask(x, rate)
 
 
-def dropout_mask(size: int, rate: float, device: torch.device) -> Tensor:
-    """(size,) zeros at `rate`, to the nearest 1/256, scaled to a mean of 1."""
+def dropout_mask(like: Tensor, rate: float) -> Tensor:
+    """Zeros at `rate`, to the nearest 1/256, scaled to a mean of 1."""
     # One 64-bit draw gives eight random bytes, each of which decides one entry.
-    draws = torch.empty(size // 8 + 1, dtype=torch.int64, device=device).random_(-(2**63), None)
-    threshold = round(rate * 256)
-    return draws.view(torch.uint8)[:size].float().ge_(threshold).mul_(256 / (256 - threshold))
+    size, threshold = like.numel(), round(rate * 256)
+    draws = like.new_empty(size // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+    kept = draws.view(torch.uint8)[:size].ge_(threshold).view(like.shape)
+    return kept.to(like.dtype).mul_(256 / (256 - threshold))
 
 
 def tanh(x: Tensor) -> Tensor:
+    if (x := lowered(x)).dtype == torch.bfloat16:  # too coarse for the subtraction below
+        return x.tanh()
     result: Tensor = _Tanh.apply(x)
     return result
 

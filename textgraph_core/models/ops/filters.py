@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from textgraph_core.models.ops.linear import NodeLinear
 from textgraph_core.models.ops.node_batch import NodeBatch
 from textgraph_core.models.ops.sparse import SparseMatrix, index_tensor
 
@@ -46,7 +45,7 @@ class Filters(nn.Module):
 
     def __init__(self, inputs: int, widths: range, filters: int) -> None:
         super().__init__()
-        self.slots = nn.ModuleList(NodeLinear(inputs, w * filters, bias=False) for w in widths)
+        self.slots = nn.ModuleList(nn.Linear(inputs, w * filters, bias=False) for w in widths)
         self.bias = nn.Parameter(torch.zeros(len(widths) * filters))
         self.filters = filters
 

@@ -1,11 +1,12 @@
 """Graph convolution over N words and L labels, without ever building the (N + L)² matrix Â."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from textgraph_core.arrays import Floats
 from textgraph_core.builders.label_word import cooccurrence_adjacency
@@ -15,6 +16,8 @@ from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor
 from textgraph_core.models.stored_state import TrainingOnly
 from textgraph_core.recipes.pdgcn import PDGCNSettings
 from textgraph_core.text.vocabulary import Documents
+
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,12 @@ class LabelWordGraph:
         degree = Q @ Q.sum(axis=0)  # A's row sums
         return LabelWordGraph(float_tensor(Q / np.sqrt(np.maximum(degree, 1e-12))[:, None]))
 
-    def convolve(self, T: Tensor) -> Tensor:
-        """ÂT + T."""
+    def convolve(self, T: Tensor, rows: slice = ALL) -> Tensor:
+        """ÂT + T, or some of its rows."""
+        own = T if rows == ALL else T[rows]  # even a whole slice copies its gradient
         if self.factor is not None:
-            return torch.addmm(T, self.factor, self.factor.T @ T)
-        return self.cooccurrence @ T + T if self.cooccurrence else 2 * T
+            return torch.addmm(own, self.factor[rows], self.factor.T @ T)
+        return (self.cooccurrence @ T)[rows] + own if self.cooccurrence else 2 * own
 
     def convolve_lazily(self, H: Tensor, W: Tensor) -> "Convolution":
         """ÂT + T for T = HW, not yet multiplied out."""
@@ -58,22 +62,32 @@ class Convolution:
     graph: LabelWordGraph
     H: Tensor
     W: Tensor
-    rows: slice | None = None
+    rows: slice = field(default_factory=lambda: ALL)
 
     def __getitem__(self, rows: slice) -> "Convolution":
         return Convolution(self.graph, self.H, self.W, rows)
 
-    def __matmul__(self, right: Tensor) -> Tensor:
-        """From the right, for a narrow `right`."""
-        return self.graph.convolve(self.H @ (self.W @ right))[self.rows or slice(None)]
+    @cached_property
+    def before_weights(self) -> Tensor:
+        return self.graph.convolve(self.H, self.rows)
 
     def computed(self) -> Tensor:
-        """From the left, for a few rows. Â + I is symmetric, so its columns are its rows."""
-        first, last, _ = (self.rows or slice(None)).indices(len(self.H))
-        picks = F.pad(
-            torch.eye(last - first, device=self.H.device), (0, 0, first, len(self.H) - last)
-        )
-        return self.graph.convolve(picks).T @ self.H @ self.W
+        return self.before_weights @ self.W
+
+    @property
+    def T(self) -> "Transposed":
+        return Transposed(self)
+
+    def __matmul__(self, other: "Transposed") -> Tensor:
+        """W has d columns for each label, and they cancel out in the small matrix WWᵀ."""
+        right = self.W @ other.of.W.T @ other.of.before_weights.T
+        if other.of is self or right.shape[1] > len(right):
+            return self.before_weights @ right
+        return self.graph.convolve(self.H @ right, self.rows)
+
+
+class Transposed(NamedTuple):
+    of: Convolution
 
 
 class FirstLayer(nn.Module):

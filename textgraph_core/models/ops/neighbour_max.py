@@ -1,79 +1,74 @@
-"""The largest weighted message that each node receives, in each dimension, with no padding."""
+"""The largest weighted message that each node receives, in each dimension."""
 
-from dataclasses import dataclass
+import warnings
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from textgraph_core.arrays import Ints, rank_within
-from textgraph_core.models.ops.sparse import Layout, index_tensor
+from textgraph_core.models.ops.sparse import Layout, SparseMatrix
+
+warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
 
 
-@dataclass(frozen=True)
-class Inboxes:
-    """E messages, arranged in rounds: every node's first message, then every node's second...
+def neighbour_max(A: SparseMatrix, x: Tensor) -> Tensor:
+    """(n, d) out[i] = max over A's entries (i, j) of A_ij x[j]. Every row must have an entry."""
+    rows = A.by_row
+    weight = A.weight.index_select(0, rows.entry)
+    if not x.is_cpu:
+        return by_messages(rows, weight, x)
+    if torch.is_grad_enabled():
+        return _Winners.apply(rows, weight, x)
+    return torch.sparse.mm(_compressed(rows, weight, x), x, "amax")
 
-    With the nodes ranked by how many messages they get, each round belongs to a prefix of that
-    ranking. So a round is one whole-array operation, however uneven the degrees are.
-    """
 
-    rounds: list[int]  # how many messages each round holds
-    edge: Tensor  # (E,) which of the given edges each message travels along
-    sender: Tensor  # (E,)
-    by_sender: Layout
-    ranked_nodes: Tensor  # (n,)
-    rank: Tensor  # (n,)
+def by_messages(rows: Layout, weight: Tensor, x: Tensor) -> Tensor:
+    """The plain way, which holds all E × d messages. Only a CPU has a kernel that does without."""
+    messages = weight[:, None] * x.index_select(0, rows.columns)
+    receiver = torch.repeat_interleave(rows.starts.diff().long(), output_size=len(messages))
+    return x.new_zeros(len(rows.starts) - 1, x.shape[1]).scatter_reduce(
+        0, receiver[:, None].expand_as(messages), messages, "amax", include_self=False
+    )
+
+
+class _Winners(torch.autograd.Function):
+    """The gradient goes to the message that won; of equal ones, to the first."""
 
     @staticmethod
-    def of(receiver: Ints, sender: Ints, nodes: int, senders: int) -> "Inboxes":
-        """Every node must receive at least one message."""
-        ranked_nodes = np.argsort(-np.bincount(receiver, minlength=nodes), kind="stable")
-        rank = np.argsort(ranked_nodes, kind="stable")
-        by_receiver = Layout.of(rank[receiver], sender, nodes).entry.numpy()
-        turn = rank_within(rank[receiver[by_receiver]])
-        rounds = np.bincount(turn, minlength=1)
-        edge = Layout.of(turn, by_receiver, len(rounds)).columns.numpy()
-        return Inboxes(
-            rounds.tolist(),
-            index_tensor(edge),
-            index_tensor(sender[edge]),
-            Layout.of(sender[edge], np.arange(len(edge)), senders),
-            index_tensor(ranked_nodes),
-            index_tensor(rank),
-        )
-
-
-def neighbour_max(inboxes: Inboxes, weight: Tensor, x: Tensor) -> Tensor:
-    """(n, d) out[i] = max over the edges j → i of weight · x[j]. Ties share the gradient."""
-    largest: Tensor = _NeighbourMax.apply(inboxes, weight.index_select(0, inboxes.edge), x)
-    return largest
-
-
-class _NeighbourMax(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, inboxes: Inboxes, weight: Tensor, x: Tensor) -> Tensor:
-        messages = x.index_select(0, inboxes.sender).mul_(weight[:, None])
-        first, *later = messages.split(inboxes.rounds)
-        largest = first.clone()
-        for arrived in later:
-            largest[: len(arrived)].clamp_min_(arrived)
-        ctx.saved = (inboxes, weight, messages, largest)
-        return largest.index_select(0, inboxes.rank)
+    def forward(ctx: Any, rows: Layout, weight: Tensor, x: Tensor) -> Tensor:
+        # The kernel names the winners only if it expects a gradient. Its own is twice as slow.
+        with torch.enable_grad():
+            largest, winner = torch.ops.aten._sparse_mm_reduce_impl(
+                _compressed(rows, weight, x), x.detach().requires_grad_(), "amax"
+            )
+        largest = largest.detach()
+        ctx.save_for_backward(rows.columns, weight, largest, winner)
+        ctx.senders = len(x)
+        return largest
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
-        inboxes, weight, messages, largest = ctx.saved
-        del ctx.saved  # `messages` is overwritten below, so a second pass must fail
-        rounds = messages.split(inboxes.rounds)
-        winners = torch.zeros_like(largest)
-        for arrived in rounds:
-            winners[: len(arrived)] += arrived.eq_(largest[: len(arrived)])
-        share = gradient.index_select(0, inboxes.ranked_nodes).div_(winners)
-        for arrived in rounds:
-            arrived.mul_(share[: len(arrived)])
+        sender, weight, largest, winner = ctx.saved_tensors
+        winner = winner.long().clamp_(max=len(weight) - 1)  # after a divergence, none may win
+        nodes, width = winner.shape
+
+        def of_winners(values: Tensor) -> Tensor:
+            return values.expand(nodes, -1).gather(1, winner)
+
         # A winning message is `largest`, so its sender's state is largest / weight.
-        through = torch.cat([(won * largest[: len(won)]).sum(dim=1) for won in rounds])
-        weight_gradient = torch.where(weight == 0, 0, through / weight)
-        return None, weight_gradient, inboxes.by_sender.multiply(weight, messages)
+        through = _summed_into(len(weight), winner, gradient * largest)
+        cell = of_winners(sender.long() * width).add_(torch.arange(width))
+        to_states = _summed_into(ctx.senders * width, cell, of_winners(weight).mul_(gradient))
+        return None, torch.where(weight == 0, 0, through / weight), to_states.view(-1, width)
+
+
+def _summed_into(size: int, places: Tensor, values: Tensor) -> Tensor:
+    """One long scatter is several times faster than one by rows."""
+    return values.new_zeros(size).scatter_add_(0, places.view(-1), values.reshape(-1))
+
+
+def _compressed(rows: Layout, weight: Tensor, x: Tensor) -> Tensor:
+    shape = (len(rows.starts) - 1, len(x))
+    return torch.sparse_csr_tensor(
+        rows.starts, rows.columns, weight.detach(), shape, check_invariants=False
+    )

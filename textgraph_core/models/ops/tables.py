@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textgraph_core.builders.graph import Nodes
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.elementwise import dropout, lowered, raised
 from textgraph_core.models.ops.moving import SharedRows
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
 from textgraph_core.models.ops.spelling import Spelling
@@ -137,8 +137,8 @@ class WordInput(nn.Module):
         vectors = words.vectors()
         if self.settings.encoder_name:
             vectors = vectors.sub_(self.centre).div_(self.deviation * len(self.centre) ** 0.5)
-        vectors = vectors.mul_(self.settings.vector_length)
-        x: Tensor = self.project(dropout(vectors, self.settings.vector_dropout, self.training))
+        vectors = lowered(vectors).mul_(self.settings.vector_length)
+        x = raised(self.project(dropout(vectors, self.settings.vector_dropout, self.training)))
         return x + words.spell(self.own) if self.own else x
 
 
