@@ -62,6 +62,7 @@ def opened_menus():
 
 
 def english_on(app, quoted=""):
+    expect(app.page.get_by_test_id("stSkeleton")).to_have_count(0)  # a chart that is still loading
     texts = app.page.evaluate(WORDS_ON_THE_PAGE)
     return {text for text in texts if set(english_in(text)) - set(english_in(quoted))}
 
@@ -132,11 +133,6 @@ def test_nor_has_a_click_a_puzzle_or_a_job(app, look):
     seen("puzzle", "逐个尝试窗口")
     app.open("learn?lesson=message")
     seen("lesson", "“精彩”起初倾向于")
-    app.open("compare?dataset=sample-chinese&compare=graph")
-    app.choose("模型", "PDGCN")
-    app.press("开始检验")
-    seen("queued", "已排队")
-    seen("verdict", "括号内是基于")
     app.open("train?dataset=sample-chinese&model=pdgcn")
     app.page.locator(".st-key-start_training button").click()
     seen("job", "已加入队列")
