@@ -58,8 +58,8 @@ def answer_ms(app: App, act: Callable[[], object]) -> float:
     return float(app.page.evaluate("window.timing.took"))
 
 
-def spread(title: str, times: list[float], goal: str) -> Row:
-    return [title, f"{median(times):.0f} ms", f"{max(times):.0f} ms", goal]
+def spread(title: str, times: list[float]) -> Row:
+    return [title, f"{median(times):.0f} ms", f"{max(times):.0f} ms"]
 
 
 def document_actions(app: App) -> list[float]:
@@ -74,11 +74,11 @@ def document_actions(app: App) -> list[float]:
 def teaching(app: App) -> Iterator[Row]:
     switches = ("Cut this edge", "Undo", "Round 1", "kNN", "Both", "Window")
     times = [answer_ms(app, app.control(name).click) for name in switches]
-    yield spread("Cutting an edge, a round or another graph; the first screen", times, "300 ms")
+    yield spread("Cutting an edge, a round or another graph; the first screen", times)
     app.go("Learn")
     tabs = [f"{number} {lesson.tab}" for number, lesson in enumerate(LESSONS.values(), 1)]
     times = [answer_ms(app, app.control(tab).click) for tab in tabs[1:]]
-    yield spread("First visit to a lesson", times, "1 s")
+    yield spread("First visit to a lesson", times)
     times = []
     for name in ("puzzle-distance", "puzzle-negation-zh", "puzzle-order"):
         app.open(f"?dataset={name}")
@@ -90,7 +90,7 @@ def teaching(app: App) -> Iterator[Row]:
             points.nth(count - 1).wait_for()
             times.append(1000 * (time.perf_counter() - started))
             app.settle()
-    yield spread("A puzzle's new window to its point on the curve", times, "3 s")
+    yield spread("A puzzle's new window to its point on the curve", times)
 
 
 def small_data(browser: Browser, home: Path) -> Iterator[Row]:
@@ -103,19 +103,14 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
             "Start of the server to the first graph",
             f"{time.perf_counter() - started:.1f} s",
             "",
-            "5 s",
         ]
         yield from teaching(app)
         app.open(f"?dataset={NEWS}")
-        yield spread(
-            "New document, word click or what-if; a sample", document_actions(app), "300 ms"
-        )
+        yield spread("New document, word click or what-if; a sample", document_actions(app))
         longest = Workspace().dataset(NEWS).frame.text.str.len().idxmax()
         for title, shown in (("as it opens", 40), ("widened to 150 words", 150)):
             app.open(f"?dataset={NEWS}&doc={longest}&shown={shown}")
-            yield spread(
-                f"Redraw in a drag; a long story {title}", app.graph.evaluate(_DRAG), "50 ms"
-            )
+            yield spread(f"Redraw in a drag; a long story {title}", app.graph.evaluate(_DRAG))
         app.open(f"train?dataset={NEWS}")
         started = time.perf_counter()
         app.page.locator(".st-key-start_training button").click()
@@ -125,7 +120,6 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
             "Click on Train to the result; a sample, `texting`",
             f"{time.perf_counter() - started:.1f} s",
             "",
-            "10 s",
         ]
 
 
@@ -138,7 +132,6 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
     yield spread(
         "Word click or what-if; 20NG's longest post",
         [answer_ms(app, act) for act in actions],
-        "300 ms",
     )
     for page, views in (
         ("Errors", ("Causes", "Edges", "Map", "Doubtful labels", "Test and validation")),
@@ -150,14 +143,13 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
                 f"First visit to the view {view}; 20NG",
                 f"{answer_ms(app, app.control(view).click) / 1000:.1f} s",
                 "",
-                "",
             ]
 
 
 def review(app: App, run_id: str) -> Iterator[Row]:
     app.open(f"errors?run={run_id}&errors=doubtful&more=1")
     presses = [answer_ms(app, partial(app.page.keyboard.press, key)) for key in "akd2" * 5]
-    yield spread("A key in the review list, twenty times; 20NG", presses, "300 ms")
+    yield spread("A key in the review list, twenty times; 20NG", presses)
 
 
 def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> Iterator[Row]:
@@ -172,22 +164,19 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
         app = App(browser, address)
         for name, run in runs.items():
             app.open(f"?run={run.info.id}")
-            yield spread(
-                f"New document, word click or what-if; {name}", document_actions(app), "300 ms"
-            )
+            yield spread(f"New document, word click or what-if; {name}", document_actions(app))
             for visit in ("first", "later"):
                 links = (app.page.get_by_role("link", name=page, exact=True) for page in PAGES)
                 yield spread(
                     f"Page switch, {visit} visit; {name}",
                     [answer_ms(app, link.click) for link in links],
-                    "1 s",
                 )
             app.go("Errors")
             points = app.page.locator(".scatterlayer .point")
             clicks = [
                 answer_ms(app, partial(app.click_point, points.nth(place))) for place in (1, 5, 9)
             ]
-            yield spread(f"Confusion-matrix click; {name}", clicks, "1 s")
+            yield spread(f"Confusion-matrix click; {name}", clicks)
 
         yield from heavy_views(app, datasets["20NG"], runs["20NG"].info.id)
         yield from review(app, runs["20NG"].info.id)
@@ -196,7 +185,7 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
         started = time.perf_counter()
         app.upload(home / "upload.csv")
         app.text("18,846 documents").wait_for()
-        yield ["Upload of 20NG to its preview", f"{time.perf_counter() - started:.1f} s", "", "5 s"]
+        yield ["Upload of 20NG to its preview", f"{time.perf_counter() - started:.1f} s", ""]
 
         queue = JobQueue(workspace)
         app.open("train")
@@ -210,7 +199,6 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
         yield spread(
             "New document, word click or what-if while a job trains; 20NG",
             document_actions(app),
-            "1 s",
         )
         queue.stop(job.id)
 
@@ -226,7 +214,7 @@ def main() -> None:
             *small_data(browser, Path(scratch, "small")),
             *large_data(browser, Path(scratch, "large"), datasets),
         ]
-    report.write_table("app", ["Action", "Median", "Slowest", "Goal"], rows)
+    report.write_table("app", ["Action", "Median", "Slowest"], rows)
 
 
 if __name__ == "__main__":

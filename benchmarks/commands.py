@@ -15,6 +15,8 @@ import pandas as pd
 import psutil
 
 from benchmarks import report
+from textgraph_core import Request, Workspace, train
+from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.samples import NEWS, sample_file
 from textgraph_core.estimator import GraphTextClassifier
 
@@ -39,30 +41,27 @@ def measure(home: Path, *arguments: object) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e9
 
 
-def row(title: str, goal: str, measured: tuple[float, float]) -> Row:
-    return [title, f"{measured[0]:.2f} s", f"{measured[1]:.2f} GB", goal]
+def row(title: str, measured: tuple[float, float]) -> Row:
+    return [title, f"{measured[0]:.2f} s", f"{measured[1]:.2f} GB"]
 
 
 def everyday(home: Path, files: dict[str, Path]) -> Iterator[Row]:
     sample, run, text = sample_file(NEWS), f"{NEWS}-texting", "Shares fell after the vote"
-    yield row("`--help`", "0.5 s", measure(home, "--help"))
-    yield row("`data`, a sample", "2 s", measure(home, "data", sample))
-    yield row("`data`, 20NG", "", measure(home, "data", files["20ng"]))
-    yield row("`graph`", "", measure(home, "graph", "--text", text))
-    yield row("`explain`, one sentence", "", measure(home, "explain", run, "--text", text))
-    yield row("`predict`, all of 20NG", "", measure(home, "predict", run, files["20ng"]))
-    for model, goal in zip(MAIN_MODELS, ("10 s", "20 s", "40 s"), strict=True):
-        yield row(
-            f"`train`, R8, `{model}`", goal, measure(home, "train", files["r8"], "--model", model)
-        )
+    yield row("`--help`", measure(home, "--help"))
+    yield row("`data`, a sample", measure(home, "data", sample))
+    yield row("`data`, 20NG", measure(home, "data", files["20ng"]))
+    yield row("`graph`", measure(home, "graph", "--text", text))
+    yield row("`explain`, one sentence", measure(home, "explain", run, "--text", text))
+    yield row("`predict`, all of 20NG", measure(home, "predict", run, files["20ng"]))
+    for model in MAIN_MODELS:
+        yield row(f"`train`, R8, `{model}`", measure(home, "train", files["r8"], "--model", model))
 
 
 def large(home: Path, files: dict[str, Path]) -> Iterator[Row]:
-    goals = {"pdgcn": "45 s, 2 GB", "textgcn": "6 GB"}
+
     for model in (*MAIN_MODELS, "window-gcn", "knn-sgc", "textgcn", "tfidf"):
         yield row(
             f"`train`, 20NG, `{model}`",
-            goals.get(model, "2 GB"),
             measure(home, "train", files["20ng"], "--model", model),
         )
 
@@ -97,8 +96,25 @@ def scaling(home: Path, r8: pd.DataFrame) -> Iterator[Row]:
                 f"`{model}`, {title}",
                 f"{big[0]:.1f} s ({big[0] / small[0]:.1f} ×)",
                 f"{big[1]:.2f} GB ({big[1] / small[1]:.1f} ×)",
-                "12 ×",
             ]
+
+
+def extremes(home: Path, r8: pd.DataFrame) -> Iterator[Row]:
+    measure(home, "train", NEWS, "--model", "textlevel", "--window", 20, "--epochs", 1)
+    run = next(one.id for one in Workspace(home).runs() if one.settings.get("window") == 20)
+    text = pd.DataFrame({"id": [1], "text": [" ".join(r8.text)[:1_000_000]]})
+    text.to_json(home / "longest.jsonl", orient="records", lines=True)
+    title = "`predict`, `textlevel` at window 20, a text of 1,000,000 characters"
+    yield row(title, measure(home, "predict", run, home / "longest.jsonl"))
+    for labels in (100, 1_000):
+        rows = r8.sample(20 * labels, replace=True, random_state=0)
+        frame = pd.DataFrame({"text": rows.text.str[:200].to_numpy(), "split": "train"})
+        dataset = Dataset.create("many", frame.assign(label=(frame.index % labels).astype(str)))
+        run_info = train(
+            dataset, Request(model="pdgcn", settings={"epochs": 2}, calibrate=False)
+        ).info
+        seconds = min(epoch.seconds for epoch in run_info.history)
+        yield [f"A `pdgcn` epoch, {labels:,} labels of 20 rows", f"{seconds:.2f} s", ""]
 
 
 def from_python(r8: pd.DataFrame) -> Iterator[Row]:
@@ -126,7 +142,7 @@ def from_python(r8: pd.DataFrame) -> Iterator[Row]:
 
 def main() -> None:
     parser = report.parser(__doc__)
-    parser.add_argument("--tables", nargs="+", default=["commands", "large", "scaling", "python"])
+    parser.add_argument("--tables", nargs="+", help="by default, all")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         home, files, frames = Path(scratch), {}, {}
@@ -134,7 +150,7 @@ def main() -> None:
             frames[name] = report.dataset(name, options.data).frame[["split", "label", "text"]]
             files[name] = home / f"{name}.csv"
             frames[name].to_csv(files[name], index=False)
-        header = ["Command", "Time", "Peak memory", "Goal"]
+        header = ["Command", "Time", "Peak memory"]
         python_header = [
             "Model",
             "`predict`, 100 words",
@@ -147,9 +163,10 @@ def main() -> None:
             "commands": (header, everyday(home, files)),
             "large": (header, large(home, files)),
             "scaling": (header, scaling(home, frames["r8"])),
+            "extremes": (header, extremes(home, frames["r8"])),
             "python": (python_header, from_python(frames["r8"])),
         }
-        for name in options.tables:
+        for name in options.tables or tables:
             report.write_table(name, *tables[name])
 
 
