@@ -260,7 +260,7 @@ KEPT_IN_CHINESE = frozenset(
     re.findall(
         r"\w+",
         "English Lab Python Excel Parquet Markdown zip id logit logits Brier Wilson Transformer "
-        "Window Kim torch corpus minilm compact multilingual english",
+        "softmax Window Kim torch corpus minilm compact multilingual english",
     )
 )
 

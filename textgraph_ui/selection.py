@@ -40,6 +40,12 @@ class Selection:
     runs: list[RunInfo]  # of this dataset, newest first, without the runs of sweeps
     run_id: str | None
     missing: str | None  # says what the link names and the workspace lacks
+    stored_runs: int  # in the whole workspace, when `runs` was read
+
+    def catch_up(self) -> None:
+        """After reading the queue: a job that has ended since would be in neither list."""
+        if len(Workspace().runs()) != self.stored_runs:
+            st.rerun()
 
     def require(self) -> None:
         if self.missing:
@@ -154,6 +160,7 @@ def pick(
         runs,
         shown.id if shown else None,
         missing,
+        len(all_runs),
     )
 
 

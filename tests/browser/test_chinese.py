@@ -47,6 +47,7 @@ PAGES = [
     "compare?dataset=sample-chinese",
     "apply?",
 ]
+MENUS = "summary, :is([data-testid=stPopoverButton], [role=combobox]):enabled"
 SWITCHES = ".stElementContainer[class*=_widget]:has([data-testid=stButtonGroup])"
 
 
@@ -84,17 +85,18 @@ def every_view(app, done):
 
 
 def each_menu(app, opened):
-    menus = "[data-testid=stExpander] summary, [data-testid=stPopoverButton], [role=combobox]"
-    for menu in app.page.locator(menus).filter(visible=True).all():
-        if (
-            menu.is_enabled()
-            and (caption := menu.inner_text() or menu.get_attribute("aria-label")) not in opened
-        ):
-            opened.add(caption)
-            menu.click()
-            app.settle()
-            yield
-            app.page.keyboard.press("Escape")
+    menus = app.page.locator(MENUS).filter(visible=True)
+    while True:
+        captions = menus.evaluate_all("(all) => all.map((one) => one.innerText || one.ariaLabel)")
+        place = next((n for n, caption in enumerate(captions) if caption not in opened), None)
+        if place is None:
+            return
+        opened.add(captions[place])
+        menus.nth(place).click()
+        app.settle()
+        yield
+        app.page.keyboard.press("Escape")
+        app.settle()
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -102,6 +104,8 @@ def test_no_view_has_english_of_ours(app, page, opened_menus, look):
     app.open(page)
     quoted = QUOTED.get(page, "")
     found = english_on(app, quoted)
+    if "message" in page:
+        expect(app.text("“精彩”起初倾向于")).to_be_visible()
     if "learn" in page:
         app.page.locator(".st-key-question button").first.click()
         expect(app.page.locator(".st-key-question")).to_contain_text(re.compile("[✓✗]"))
@@ -131,8 +135,7 @@ def test_nor_has_a_click_a_puzzle_or_a_job(app, look):
     seen("word", "去掉这个词")
     app.open("?dataset=puzzle-distance-zh")
     seen("puzzle", "逐个尝试窗口")
-    app.open("learn?lesson=message")
-    seen("lesson", "“精彩”起初倾向于")
+
     app.open("train?dataset=sample-chinese&model=pdgcn")
     app.page.locator(".st-key-start_training button").click()
     seen("job", "已加入队列")

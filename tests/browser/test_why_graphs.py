@@ -53,7 +53,8 @@ def test_the_first_screen_turns_on_one_edge(app, look):
     expect(verdict(app)).to_contain_text("positive")
     expect(app.graph.locator(".edge-count")).to_have_text("0 edges")
     app.type("Your own text", "I love this movie")
-    assert (app.edges(), verdict(app).inner_text().split()[0]) == (5, "positive")
+    expect(app.graph.locator(".edge-count")).to_have_text("5 edges")
+    assert verdict(app).inner_text().split()[0] == "positive"
     app.type("Your own text", "这部电影不好看")
     expect(verdict(app)).to_contain_text("差评")
 

@@ -92,6 +92,7 @@ def _offer_baseline(selection: Selection) -> None:
     queue, request = store.queue(), Request(model=BASELINE)
     wanted = (selection.dataset_id, BASELINE)
     jobs = [job for job in queue.jobs() if (job.dataset, job.request.model) == wanted]
+    selection.catch_up()
 
     def wait(job_id: str) -> None:
         current = queue.read(job_id)

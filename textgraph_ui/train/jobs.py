@@ -27,6 +27,7 @@ LISTED = 4
 
 def show(selection: Selection) -> None:
     jobs = store.queue().jobs()
+    selection.catch_up()
     active = [job.id for job in jobs if job.is_pending]
     if active:
         reader.fragment(_watch, REFRESH_SECONDS)(active)
