@@ -186,3 +186,10 @@ def test_quick_commands_do_not_load_torch(arguments):
     imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "argparse" in imports
     assert "torch" not in imports
+
+
+def test_help_loads_no_large_library():
+    command = [sys.executable, "-X", "importtime", "-m", "textgraph_core.cli", "--help"]
+    imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert "textgraph_core.models" in imports
+    assert [name for name in ("numpy", "pydantic", "babel", "torch") if name in imports] == []

@@ -1,12 +1,13 @@
 """Printing figures: sums that hold as printed, and lists that count what they leave out."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from textgraph_core.arrays import Floats
 from textgraph_core.translation import Phrase, enumerated
 from textgraph_core.translation.terms import term
+
+if TYPE_CHECKING:
+    from textgraph_core.arrays import Floats
 
 SNIPPET_CHARACTERS = 300
 
@@ -47,11 +48,13 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     )
 
 
-def summands(parts: Floats, decimals: int) -> Floats:
+def summands(parts: "Floats", decimals: int) -> "Floats":
     """`parts` rounded so that each column adds up to its own rounded sum.
 
     By largest remainder: each part moves by less than one unit of the last decimal.
     """
+    import numpy as np  # here, so that `textgraph --help` need not wait for it
+
     units = np.asarray(parts, dtype=float) * 10**decimals
     floors = np.floor(units)
     short = np.rint(units.sum(axis=0)) - floors.sum(axis=0)

@@ -3,14 +3,21 @@
 from datetime import UTC, datetime
 from typing import Annotated, Self
 
-from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_validator
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from textgraph_core.translation import Phrase, joined
-from textgraph_core.translation.stored import Note
+from textgraph_core.translation.stored import stored
 
 FORMAT = 1
 ID_PATTERN = r"^[a-z0-9][a-z0-9-]{0,79}$"
 Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
+Note = Annotated[str, AfterValidator(stored)]  # stored in English, and translated when shown
 
 
 def now() -> datetime:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
-from textgraph_core.data.records import DatasetReference, Id, now
+from textgraph_core.data.records import DatasetReference, Id, Note, now
 from textgraph_core.errors import TextGraphError
 from textgraph_core.features.hub import Checkpoint
 from textgraph_core.figures import counted, listed
@@ -16,7 +16,6 @@ from textgraph_core.recipes import Recipe
 from textgraph_core.runs import migrations
 from textgraph_core.text.tokens import Splitter
 from textgraph_core.translation import Phrase
-from textgraph_core.translation.stored import Note
 from textgraph_core.translation.terms import on_dataset
 
 FORMAT = 4

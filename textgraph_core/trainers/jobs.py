@@ -19,7 +19,7 @@ from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 import textgraph_core
 from textgraph_core.data.dataset import read_dataset_info
-from textgraph_core.data.records import Id, now, shown_name
+from textgraph_core.data.records import Id, Note, now, shown_name
 from textgraph_core.errors import DISK_FULL, TextGraphError, describe_failure
 from textgraph_core.runs.records import Epoch, Request, new_id
 from textgraph_core.runs.workspace import Workspace
@@ -27,7 +27,6 @@ from textgraph_core.storage import read_record, remove_folder, rename, visible_f
 from textgraph_core.trainers.devices import choose_device
 from textgraph_core.trainers.training import checked_settings, default_name, title_of
 from textgraph_core.translation import Phrase
-from textgraph_core.translation.stored import Note
 from textgraph_core.translation.terms import on_dataset
 
 FORMAT = 1

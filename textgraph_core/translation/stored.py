@@ -9,9 +9,7 @@ import re
 from functools import cache, lru_cache, partial
 from itertools import islice
 from string import Formatter
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import AfterValidator
+from typing import Any, NamedTuple
 
 from textgraph_core.translation import SENTENCE_GAP, Phrase, current_language, lookup, translated
 from textgraph_core.translation.catalogues import ENGLISH, catalogue
@@ -30,9 +28,6 @@ _SEPARATORS = {
 
 def stored(english: str) -> Phrase:
     return Phrase.of(english, partial(_read, str(english)))
-
-
-Note = Annotated[str, AfterValidator(stored)]  # for a record's field
 
 
 class _Template(NamedTuple):
