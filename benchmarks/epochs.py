@@ -1,6 +1,6 @@
 """Seconds per training epoch, ours beside PyTorch Geometric's, taking turns in one process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -82,7 +82,7 @@ def main() -> None:
     options = parser.parse_args()
     keep_freed_memory()
 
-    def row(name: str) -> list[str | None]:
+    def row(name: str) -> Sequence[str | None]:
         if name not in options.models:
             return [None] * 3 * len(DATASETS)
         datasets = (report.dataset(data, options.data) for data in DATASETS)

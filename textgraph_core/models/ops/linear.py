@@ -28,7 +28,6 @@ class LastLayer(nn.Linear):
         # Standardising hides how much a text says. Beside a trained offset, that still shows.
         self.offset = nn.Parameter(torch.randn(width)) if offset and self.standardises else None
 
-    @torch.autocast("cpu", enabled=False)  # the loss needs precise logits
     def forward(self, s: Tensor) -> Tensor:
         s = raised(s)
         if self.offset is not None:
@@ -39,7 +38,8 @@ class LastLayer(nn.Linear):
             s = keep(standardise(s, self.training))
         if current := step_in_progress():
             current.detail = Product(s, self.weight.T, self.bias)
-        return super().forward(dropout(s, self.rate, self.training))
+        with torch.autocast("cpu", enabled=False):  # the loss needs precise logits
+            return super().forward(dropout(s, self.rate, self.training))
 
 
 def random_matrix(rows: int, columns: int, deviation: float = 0.0) -> Tensor:

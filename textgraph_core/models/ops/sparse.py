@@ -37,16 +37,16 @@ class Layout:
         starts = offsets_of(np.bincount(rows, minlength=height))
         return Layout(index_tensor(starts), index_tensor(columns[order]), index_tensor(order))
 
-    @torch.autocast("cpu", enabled=False)  # which would copy x to float32
     def multiply(self, weight: Tensor, x: Tensor) -> Tensor:
-        return F.embedding_bag(
-            self.columns,
-            x.contiguous(),
-            self.starts,
-            mode="sum",
-            per_sample_weights=weight.index_select(0, self.entry).to(x.dtype),
-            include_last_offset=True,
-        )
+        with torch.autocast("cpu", enabled=False):  # which would copy x to float32
+            return F.embedding_bag(
+                self.columns,
+                x.contiguous(),
+                self.starts,
+                mode="sum",
+                per_sample_weights=weight.index_select(0, self.entry).to(x.dtype),
+                include_last_offset=True,
+            )
 
 
 @dataclass(frozen=True)
