@@ -46,8 +46,7 @@ def show(
     above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     figure.update_layout(
         height=height,
-        # Save stands in the top margin, which names along the top need too.
-        margin={"l": 4, "r": 8, "t": 26 + 22 * (figure.layout.xaxis.side == "top"), "b": 4},
+        margin={"l": 4, "r": 8, "t": 26, "b": 4},
         font_size=size,
         legend={**({} if figure.layout.legend.orientation else above), "font_size": size},
         dragmode=False,
@@ -157,7 +156,12 @@ def heatmap(
     return go.Figure(
         cells,
         {
-            "xaxis": {**names_axis(columns, 18), "side": "top"},
+            # A blank title makes room above the names, where Save stands.
+            "xaxis": {
+                **names_axis(columns, 18),
+                "side": "top",
+                "title": {"text": "\u00a0", "standoff": 10},
+            },
             "yaxis": {**names_axis(rows, name_length), "autorange": "reversed"},
         },
     )
