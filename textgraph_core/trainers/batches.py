@@ -9,7 +9,7 @@ from textgraph_core.models.base import AnyModel, Batch
 from textgraph_core.models.ops.moving import bytes_of, move
 from textgraph_core.text.vocabulary import Documents
 
-HOST_BYTES = 800_000_000
+HOST_BYTES = 300_000_000
 # Of a GPU's free memory. In training a batch grows to twice its size, with what is worked out from
 # it, and the model and its steps need the rest.
 GPU_SHARE = 0.2

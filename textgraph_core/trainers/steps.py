@@ -18,6 +18,9 @@ from textgraph_core.trainers.devices import seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
 
+# In bfloat16, oneDNN compiles and keeps kernels for each batch's shape. Many take gigabytes.
+MOST_SHAPES = 100
+
 
 class GradientSteps:
     """The batches are drawn once. Each epoch reorders them."""
@@ -33,7 +36,8 @@ class GradientSteps:
         self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
         move(model, device)
         # A GPU is kept waiting by the host at these sizes, and would gain nothing.
-        self.is_lowered = device == "cpu" and has_bfloat16(device) and settings.gains_by_bfloat16
+        gains = device == "cpu" and has_bfloat16(device) and settings.gains_by_bfloat16
+        self.is_lowered = gains and len(parts) <= MOST_SHAPES
         row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
