@@ -13,7 +13,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.models import entry_of
 from textgraph_core.models.base import AnyModel, Batch
-from textgraph_core.trainers.allocator import keep_freed_memory
+from textgraph_core.process import own_process
 from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.steps import GradientSteps
 
@@ -40,6 +40,7 @@ def measure(name: str, dataset: Dataset, device: str) -> dict[tuple[str, bool], 
     batches = [peer.collate(batch, model).to(device) for batch in ours.batches]
     if device != "cpu":
         ours = GradientSteps(model, data, device, seed=0, epochs=10)
+        ours.run_epoch(0)
     optimiser = torch.optim.AdamW(peer.to(device).parameters(), fused=True)
     gains = ours.is_lowered
 
@@ -80,7 +81,6 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--models", nargs="+", default=PEERS, help="the others' cells are kept")
     options = parser.parse_args()
-    keep_freed_memory()
 
     def row(name: str) -> Sequence[str | None]:
         if name not in options.models:
@@ -94,4 +94,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with own_process():
+        main()

@@ -12,6 +12,7 @@ from textgraph_core.builders import graph_names
 from textgraph_core.errors import AmbiguousError, describe_failure
 from textgraph_core.models import DEFAULT_MODEL, MODELS, model_groups
 from textgraph_core.paths import graphs_file, use_graphs_file
+from textgraph_core.process import own_process
 from textgraph_core.translation import Phrase, language, sentences, translated
 from textgraph_core.translation.catalogues import ENGLISH, languages
 
@@ -56,6 +57,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"textgraph: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def program() -> NoReturn:
+    """`main` in a process of its own."""
+    with own_process():
+        sys.exit(main())
 
 
 def build_parser(argv: Sequence[str] = ()) -> Parser:
@@ -319,4 +326,4 @@ def _models_by_group() -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

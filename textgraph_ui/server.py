@@ -1,5 +1,6 @@
 """What the web server does besides Streamlit: static files, a content policy and warming up."""
 
+import gc
 import mimetypes
 import sys
 import threading
@@ -54,6 +55,7 @@ def _warm_up() -> None:
         # One thread answers faster for one document, and leaves the other cores to training.
         import_module("torch").set_num_threads(1)
         import_module("textgraph_ui.document.picture")
+    gc.freeze()  # or each search for garbage goes through all of torch, and holds up a click
     DatasetStore().tidy()
 
 

@@ -1,11 +1,13 @@
 import string
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from textgraph_core.text import numbered
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.spelling import normalise, pieces_of
 from textgraph_core.text.tokens import USUAL, Splitter, tokenize, written_forms
@@ -118,3 +120,16 @@ def test_documents_keep_their_text_and_spans_whatever_is_taken_from_them():
     assert [text for text, _ in edited[3:]] == ["我Ｐython", "", "One, ; THREE "]
     written = [text[start:end] for text, spans in edited for start, end in spans]
     assert " ".join(written) == "我 爱 Ｐython One two THREE two 我 Ｐython One THREE"
+
+
+@given(
+    st.lists(
+        st.text("atTI1'_ \n\0\x1c-") | st.text("at' ’é北の😀\u0301\xa0") | st.text(), min_size=1
+    ),
+    st.sampled_from([USUAL, Splitter("letters"), Splitter(dotless_i=True)]),
+)
+def test_much_text_is_split_like_a_little(texts, splitter):
+    little = numbered.words_of(texts, splitter)
+    with patch.object(numbered, "MUCH_TEXT", 0):
+        much = numbered.words_of(texts, splitter)
+    assert list(map(list, much)) == list(map(list, little))

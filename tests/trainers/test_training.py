@@ -198,7 +198,7 @@ def test_metrics_agree_with_scikit_learn(toy):
     test = noisy.frame.iloc[noisy.rows("test")]
     predicted = run.predictor.predict(test.text.tolist())
     expected = metrics.precision_recall_fscore_support(test.label, predicted, zero_division=0)
-    table = per_label(run.info.test.confusion)
+    table = per_label(run.info.test)
     columns = table[["precision", "recall", "f1", "documents"]]
     np.testing.assert_allclose(columns.fillna(0).T, expected)
     assert np.isnan([table.precision["fire"], table.recall["sky"], table.f1["sky"]]).all()
@@ -220,7 +220,10 @@ def test_every_model_finds_a_rare_label(model):
     assert train(dataset, Request(model=model, calibrate=False)).info.test.macro_f1 == 1
 
 
-def test_row_updates_equal_sparse_adam():
+@pytest.mark.parametrize("compiled_from", [0, 100])
+def test_row_updates_equal_sparse_adam(compiled_from, monkeypatch):
+    monkeypatch.setattr("textgraph_core.models.ops.elementwise.COMPILED_FROM", compiled_from)
+
     def module():
         torch.manual_seed(0)
         return torch.nn.ModuleList([RowTable(6, 3), torch.nn.Linear(3, 1)])
@@ -234,7 +237,7 @@ def test_row_updates_equal_sparse_adam():
     for rows in ([0, 2], [2, 5], [0, 1, 2]):
         for table, linear in (ours, theirs):
             linear(table(torch.tensor(rows)) + 1).square().sum().backward()
-        optimiser.step(1.0, 1.0)
+        optimiser.step()
         for reference in references:
             reference.step()
             reference.zero_grad()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textgraph_core.analysis.similar import TrainingIndex
+from textgraph_core.arrays import Flags
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.runs.run import Run
 from textgraph_core.translation import Phrase
@@ -61,9 +62,6 @@ def error_signs(
         [frozenset(pair) for pair in zip(errors.label, errors.predicted, strict=True)], dtype=object
     )
     shared = pairs.map(pairs.value_counts().to_dict()).to_numpy()
-    verdicts = [
-        other.probabilities.loc[errors.index].idxmax(axis=1) == errors.predicted for other in others
-    ]
     flags = [
         (run.predictor.lead.unreadable(documents) > 0.5) & (documents.lengths > 0),
         (documents.lengths <= SHORT_WORDS) & (2 * documents.lengths < usual_words),
@@ -71,6 +69,13 @@ def error_signs(
         (errors.confidence - errors.label_confidence < CLOSE_CALL).to_numpy(),
         # With two labels, every error is of the same pair.
         (shared >= max(CONFUSED_ERRORS, CONFUSED_SHARE * len(texts))) & (len(run.info.labels) > 2),
-        np.all(verdicts, axis=0) if others else np.zeros(len(texts), dtype=bool),
+        all_agree(errors, others),
     ]
     return pd.DataFrame(dict(zip(SIGNS, flags, strict=True)), index=errors.index)
+
+
+def all_agree(errors: pd.DataFrame, others: Sequence[Run]) -> Flags:
+    verdicts = [
+        other.probabilities.loc[errors.index].idxmax(axis=1) == errors.predicted for other in others
+    ]
+    return np.all(verdicts, axis=0) if others else np.zeros(len(errors), dtype=bool)

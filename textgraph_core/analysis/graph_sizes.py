@@ -10,9 +10,21 @@ from textgraph_core.text.corpus import Corpus
 from textgraph_core.text.vocabulary import Vocabulary, default_min_documents
 from textgraph_core.translation import Phrase
 
+GRAPHS = pd.Index(
+    [
+        Phrase("TextGCN: all words and documents"),
+        Phrase("PDGCN's A: words and labels"),
+        Phrase("PDGCN's P, from which A follows"),
+        Phrase("All document graphs, window 3"),
+        Phrase("One average document graph"),
+    ],
+    dtype=object,  # as strings, they would stop being phrases
+)
+SIZES = ["nodes", "cells", "stored"]
+
 
 def graph_sizes(dataset: Dataset) -> pd.DataFrame:
-    """Columns nodes, cells (of the full matrix) and stored (its non-zero entries)."""
+    """For each of GRAPHS: its nodes, the cells of its full matrix, and those that are not zero."""
     corpus = Corpus.from_texts(dataset.frame.text.tolist())
     train = corpus.take(dataset.rows("train"))
     vocabulary = Vocabulary.fit(train, default_min_documents(train))
@@ -28,28 +40,12 @@ def graph_sizes(dataset: Dataset) -> pd.DataFrame:
         sum(sizes) for sizes in zip(*((len(g.nodes), len(g.edges)) for g in graphs), strict=True)
     )
     distinct = documents.counts().sign().sum(axis=1).astype(int)
-    rows = {
-        Phrase("TextGCN: all words and documents"): (
-            texts + words,
-            (texts + words) ** 2,
-            corpus_entries,
-        ),
-        Phrase("PDGCN's A: words and labels"): (
-            words + labels,
-            (words + labels) ** 2,
-            (words + labels) ** 2,
-        ),
-        Phrase("PDGCN's P, from which A follows"): (
-            words + labels,
-            (words + labels) * labels,
-            (words + labels) * labels,
-        ),
-        Phrase("All document graphs, window 3"): (nodes, int((distinct**2).sum()), 2 * edges),
-        Phrase("One average document graph"): (
-            nodes // texts,
-            int((distinct**2).mean()),
-            2 * edges // texts,
-        ),
-    }
-    names = pd.Index(list(rows), dtype=object)  # as strings, they would stop being phrases
-    return pd.DataFrame(list(rows.values()), names, ["nodes", "cells", "stored"])
+    nodes_of_pdgcn = words + labels
+    rows = [
+        (texts + words, (texts + words) ** 2, corpus_entries),
+        (nodes_of_pdgcn, nodes_of_pdgcn**2, nodes_of_pdgcn**2),
+        (nodes_of_pdgcn, nodes_of_pdgcn * labels, nodes_of_pdgcn * labels),
+        (nodes, int((distinct**2).sum()), 2 * edges),
+        (nodes // texts, int((distinct**2).mean()), 2 * edges // texts),
+    ]
+    return pd.DataFrame(rows, GRAPHS, SIZES)

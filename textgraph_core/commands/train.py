@@ -10,7 +10,6 @@ from textgraph_core.commands.shared import Result, dataset_from, request_from
 from textgraph_core.figures import counted
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.workspace import Workspace
-from textgraph_core.trainers.allocator import keep_freed_memory
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.monitor import Monitor
 from textgraph_core.trainers.training import checked_settings, train
@@ -61,7 +60,6 @@ def run(arguments: Namespace) -> Result:
         Workspace(),
     )
     checked_settings(request)
-    keep_freed_memory()
     workspace.check_writable()
     workspace.tidy()
     dataset = dataset_from(arguments)

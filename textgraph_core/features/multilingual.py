@@ -60,7 +60,7 @@ def _narrowed(vectors: WordVectors, train: Corpus) -> WordVectors:
     vectors = _rows(vectors, [len(one) == 1 or letters.issuperset(one) for one in vectors.entries])
     kept = np.array([len(one) == 1 for one in vectors.entries])
     kept[:SPARE_WORDS] = True
-    kept[[row for rows in vectors.rows_of(words) for row in rows]] = True
+    kept[vectors.rows_of(words)[1]] = True
     return _rows(vectors, kept.tolist())
 
 

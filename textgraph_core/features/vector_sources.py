@@ -61,7 +61,7 @@ def _english_words() -> frozenset[str]:
 
 def coverage(vectors: WordVectors, vocabulary: Vocabulary) -> float:
     """The share of the training documents' words that have a vector."""
-    covered = [bool(rows) for rows in vectors.rows_of(vocabulary.words)]
+    covered = np.isin(np.arange(len(vocabulary.words)), vectors.rows_of(vocabulary.words)[0])
     return float(np.average(covered, weights=vocabulary.document_frequency[: len(covered)]))
 
 

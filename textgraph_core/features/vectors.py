@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from textgraph_core.text.spelling import meaningful_parts
 
 VECTOR_FILES = ENTRIES, TABLE = ("vectors.parquet", "vectors.safetensors")
 WORD_START = "▁"  # in the multilingual pieces
+WORDS_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)
@@ -58,32 +58,30 @@ class WordVectors:
 
     def lookup(self, words: Sequence[str]) -> Floats:
         """(len(words), D) vectors of length 1, or zeros for a word that the table cannot cover."""
-        rows = self.rows_of(words)
-        used, columns = np.unique(np.fromiter(chain(*rows), np.int64), return_inverse=True)
-        starts = offsets_of(np.array([len(row) for row in rows], dtype=np.int64))
-        parts = sparse.csr_array(
-            (self.scales[used][columns], columns, starts), (len(rows), len(used))
-        )
+        word, row = self.rows_of(words)
+        columns, used = pd.factorize(row)
+        starts = offsets_of(np.bincount(word, minlength=len(words)))
+        parts = sparse.csr_array((self.scales[row], columns, starts), (len(words), len(used)))
         vectors = parts @ self.table[used].astype(np.float32)
         # In place, as a large corpus's vectors take hundreds of megabytes.
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
         return vectors
 
-    def rows_of(self, words: Sequence[str]) -> list[list[int]]:
-        """The table rows that make up each word; none if it is not covered."""
+    def rows_of(self, words: Sequence[str]) -> Ints:
+        """(2, P) places in `words`, in order, over the table rows that make those words up."""
         if self.pieces and self.source == "minilm":
-            return self._word_pieces(words)
+            word, row = pairs = _pieces(self._tokenizer, words)
+            return pairs[:, ~np.isin(word, word[row == self._places["[UNK]"]])]
         if self.pieces and self.source in ("compact", "multilingual"):
-            splits = self._speller.encode_batch([WORD_START + word for word in words])
-            return [[row for row in split.ids if row < len(self.entries)] for split in splits]
-        places = self._places
-        splits = (meaningful_parts(word) if self.pieces else [word] for word in words)
-        return [[places[part] for part in parts if part in places] for parts in splits]
-
-    def _word_pieces(self, words: Sequence[str]) -> list[list[int]]:
-        unknown = self._places["[UNK]"]
-        splits = (encoding.ids for encoding in self._tokenizer.encode_batch(list(words)))
-        return [[] if unknown in ids else ids for ids in splits]
+            pairs = _pieces(self._speller, [WORD_START + word for word in words])
+            return pairs[:, pairs[1] < len(self.entries)]
+        found = [
+            (place, self._places[part])
+            for place, word in enumerate(words)
+            for part in (meaningful_parts(word) if self.pieces else [word])
+            if part in self._places
+        ]
+        return np.array(found, np.int64).reshape(-1, 2).T
 
     def __getstate__(self) -> dict[str, Any]:
         """For joblib's workers: a compiled tokenizer cannot be pickled, and is soon rebuilt."""
@@ -110,6 +108,19 @@ class WordVectors:
         tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         return tokenizer
+
+
+def _pieces(tokenizer: Any, words: Sequence[str]) -> Ints:
+    """As `rows_of`. Many words go in as one sentence, which is five times as fast as each alone."""
+    starts = range(0, len(words), WORDS_AT_ONCE)
+    sentences = [list(words[start : start + WORDS_AT_ONCE]) for start in starts]
+    parts = [
+        np.array([split.word_ids, split.ids], np.int64) + np.array([[start], [0]])
+        for start, split in zip(
+            starts, tokenizer.encode_batch(sentences, is_pretokenized=True), strict=True
+        )
+    ]
+    return np.hstack([np.zeros((2, 0), np.int64), *parts])
 
 
 def principal_components(table: Floats, width: int) -> Floats:

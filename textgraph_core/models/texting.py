@@ -12,6 +12,7 @@ from torch import nn
 from textgraph_core.models.base import Output, Shape
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.elementwise import tanh
 from textgraph_core.models.ops.graph_batch import GraphBatch
 from textgraph_core.models.ops.linear import glorot_start
@@ -23,10 +24,11 @@ class TextING(GraphModel[TextINGSettings]):
     def __init__(self, settings: TextINGSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
         d = self.width
-        self.gates = nn.Linear(2 * d, 2 * d)  # W_z, U_z, W_r and U_r in one matrix
-        self.candidate = nn.Linear(2 * d, d)  # W_h and U_h
-        self.attention = nn.Linear(d, 1)  # w
-        self.emit = nn.Linear(d, d)  # W_e
+        # Each is a linear layer, and takes its inputs side by side.
+        self.gates = Dense(2 * d, 2 * d)  # W_z, U_z, W_r and U_r in one matrix
+        self.candidate = Dense(2 * d, d)  # W_h and U_h
+        self.attention = Dense(d, 1)  # w
+        self.emit = Dense(d, d)  # W_e
         self.classify = self.last_layer(settings.dropout)
         if settings.gentle_start:  # not in the paper: z starts low, and W_e as I
             nn.init.constant_(self.gates.bias[:d], GENTLE_UPDATE_BIAS)
@@ -49,19 +51,19 @@ class TextING(GraphModel[TextINGSettings]):
             a = keep(self.aggregate(graph.adjacency, h))
 
             step("gates", "z = σ(aW_z + hU_z + b_z),  r = σ(aW_r + hU_r + b_r)")
-            z, r = keep(torch.sigmoid(self.gates(torch.cat([a, h], dim=1))).chunk(2, dim=1))
+            z, r = keep(self.gates(a, h, then=torch.sigmoid).chunk(2, dim=1))
 
             step("candidate", "h̃ = tanh(aW_h + (r ⊙ h)U_h + b_h)")
-            candidate = keep(tanh(self.candidate(torch.cat([a, r * h], dim=1))))
+            candidate = keep(self.candidate(a, r * h, then=torch.tanh))
 
             step(UPDATE, "h′ = z ⊙ h̃ + (1 − z) ⊙ h")
             h = keep(torch.lerp(h, candidate, z))
 
         step("attention", "α_v = σ(w · h_v + b)")
-        attention = keep(torch.sigmoid(self.attention(h)))  # (n, 1)
+        attention = keep(self.attention(h, then=torch.sigmoid))  # (n, 1)
 
         step("node output", "g_v = α_v tanh(W_e h_v + b_e)")
-        g = keep(attention * tanh(self.emit(h)))
+        g = keep(attention * self.emit(h, then=torch.tanh))
 
         # The paper's c_v make the sum a mean. The tuned recipe's are TF-IDF weights.
         step(POOLING, "s = Σ_v c_v g_v + max_v g_v")

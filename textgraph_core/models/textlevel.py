@@ -9,11 +9,10 @@ our default settings add, and --paper does not.
 `step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
-import torch
-
 from textgraph_core.models.base import Output, Shape, TrainingData
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.elementwise import blend
 from textgraph_core.models.ops.graph_batch import GraphBatch
 from textgraph_core.models.ops.pair_weights import PairWeights
 from textgraph_core.models.ops.tables import WordGate
@@ -61,7 +60,7 @@ class TextLevelGNN(GraphModel[TextLevelSettings]):
         eta = keep(self.gate.of_nodes(graph.words))  # (n, 1)
 
         step(UPDATE, "r′_i = (1 − η_i) M_i + η_i r_i")
-        r_new = keep(torch.lerp(M, r, eta))
+        r_new = keep(blend(M, r, eta))
 
         # `pool` weights node i by c_i, which is 1. Tuned: it is the word's TF-IDF.
         step(POOLING, "s = Σ_i c_i r′_i")

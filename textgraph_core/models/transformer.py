@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from textgraph_core.builders.graph import Graph
 from textgraph_core.models.base import NO_EDITS, Edits, Output, Shape
 from textgraph_core.models.ops.attention import PassageBatch, SelfAttention, sinusoids
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.elementwise import standardise
 from textgraph_core.models.sequence_model import SequenceModel, in_order
 from textgraph_core.models.steps import INPUT, LOGITS, POOLING, keep, step
@@ -32,7 +33,7 @@ class Transformer(SequenceModel[TransformerSettings, PassageBatch]):
         self.register_buffer("codes", codes, persistent=False)
         self.attentions = nn.ModuleList(SelfAttention(d, settings.heads) for _ in layers)
         self.feed_forwards = nn.ModuleList(
-            nn.Sequential(nn.Linear(d, d), nn.ReLU(), nn.Linear(d, d)) for _ in layers
+            nn.Sequential(Dense(d, d), nn.ReLU(), Dense(d, d)) for _ in layers
         )
         self.classify = self.last_layer(settings.dropout)
 

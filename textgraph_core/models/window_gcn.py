@@ -5,11 +5,10 @@ A batch has B documents with n nodes in all, one for each position. A node's sta
 `step` states an equation, and the line below computes it. `keep(x)` is x, and notes it for the app.
 """
 
-from torch import nn
-
 from textgraph_core.models.base import Output, Shape
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.graph_batch import GraphBatch
 from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, UPDATE, keep, step
@@ -19,7 +18,7 @@ from textgraph_core.recipes.window_gcn import WindowGCNSettings
 class WindowGCN(GraphModel[WindowGCNSettings]):
     def __init__(self, settings: WindowGCNSettings, shape: Shape) -> None:
         super().__init__(settings, shape)
-        self.first = nn.Linear(self.width, self.width, bias=False)  # W₁
+        self.first = Dense(self.width, self.width, bias=False)  # W₁
         self.second = self.last_layer(dropout=0)  # W₂
 
     def adjacency(self, A: Links) -> Links:

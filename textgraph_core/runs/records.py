@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping
+from statistics import fmean
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
@@ -74,12 +75,15 @@ class Scores(BaseModel):
     @property
     def macro_f1(self) -> float:
         """The mean over the labels that these documents have, whatever else a run may answer."""
-        from sklearn.metrics import f1_score
+        return fmean(self.f1().values())
 
-        given, said, counts = zip(*self.confusion, strict=True)
-        return float(
-            f1_score(given, said, labels=sorted(set(given)), average="macro", sample_weight=counts)
-        )
+    def f1(self) -> dict[str, float]:
+        """For each label that these documents have. scikit-learn's would take a second to load."""
+        (given, predicted), right = self.totals(), self.right()
+        return {label: 2 * right[label] / (given[label] + predicted[label]) for label in given}
+
+    def right(self) -> Counter[str]:
+        return Counter({label: count for label, said, count in self.confusion if label == said})
 
     def totals(self) -> tuple[Counter[str], Counter[str]]:
         """How many documents have each label, and how many are predicted as each."""

@@ -53,21 +53,19 @@ def confusion_matrix(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
     return matrix.reindex(index=labels, columns=labels).fillna(0).astype(int)
 
 
-def per_label(confusion: list[tuple[str, str, int]]) -> pd.DataFrame:
+def per_label(scores: Scores) -> pd.DataFrame:
     """Precision, recall, F1 and counts by label. A share of no documents is missing, not zero."""
-    from sklearn.metrics import precision_recall_fscore_support
-
-    given, said, counts = zip(*confusion, strict=True)
-    labels = pd.Index(sorted({*given, *said}), name="label")
-    precision, recall, f1, documents = precision_recall_fscore_support(
-        given, said, labels=labels, sample_weight=counts, zero_division=np.nan
+    counters = (*scores.totals(), scores.right())
+    labels = pd.Index(sorted(set().union(*counters)), name="label")
+    given, predicted, right = (
+        pd.Series([of[label] for label in labels], labels) for of in counters
     )
     columns = {
-        "documents": documents.astype(int),
-        "errors": np.rint(documents * (1 - np.nan_to_num(recall))).astype(int),
-        "precision": precision,
-        "recall": recall,
-        "f1": np.where(documents > 0, f1, np.nan),
+        "documents": given,
+        "errors": given - right,
+        "precision": right / predicted,
+        "recall": right / given,
+        "f1": pd.Series(scores.f1()),
     }
     return pd.DataFrame(columns, index=labels)
 

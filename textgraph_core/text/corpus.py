@@ -1,16 +1,15 @@
 """Many tokenised documents as one flat array, with no padding."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from itertools import chain, count
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from textgraph_core.arrays import Ints, offsets_of, places_of_runs
+from textgraph_core.text.numbered import Numbered, words_of
 from textgraph_core.text.segmenting import Span
 from textgraph_core.text.spelling import meaningful_parts
 from textgraph_core.text.tokens import USUAL, Splitter
@@ -39,23 +38,12 @@ class Corpus:
     @staticmethod
     def from_texts(texts: Iterable[str], splitter: Splitter = USUAL) -> "Corpus":
         texts = list(texts)
-        form_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        tokens: list[int] = []
-        offsets = [0]
-        for text in texts:
-            tokens.extend(map(form_ids.__getitem__, splitter.written_forms(text)))
-            offsets.append(len(tokens))
-        # Normalising is slow, so it runs once per distinct form.
-        word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        word_of_form = np.array(
-            [word_ids[splitter.normalise(form)] for form in form_ids], dtype=np.int32
-        )
-        source = Source(texts, np.array(offsets), splitter)
+        words, tokens, offsets = words_of(texts, splitter)
         return Corpus(
-            list(word_ids),
-            word_of_form[np.array(tokens, np.int32)],
-            source.offsets,
-            source,
+            words,
+            tokens,
+            offsets,
+            Source(texts, offsets, splitter),
             source_text=np.arange(len(texts)),
             source_token=np.arange(len(tokens), dtype=np.int32),
         )
@@ -131,7 +119,7 @@ class Corpus:
             source_token=offsets[self.token_document] + self.places_as_written(),
         )
 
-    def chunks(self, tokens: int = 8_000) -> Iterator[Self]:
+    def chunks(self, tokens: int = 24_000) -> Iterator[Self]:
         """All documents in order, in runs of about `tokens` tokens. No document is cut."""
         chunk = (self.offsets[:-1] + np.arange(len(self))) // tokens
         return map(self.take, np.split(np.arange(len(self)), np.flatnonzero(np.diff(chunk)) + 1))
@@ -152,16 +140,12 @@ class Corpus:
 
     def in_parts(self) -> "Corpus":
         """The same documents, with each word replaced by its `meaningful_parts`."""
-        part_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        parts = [[part_ids[part] for part in meaningful_parts(word)] for word in self.words]
-        lengths = np.array([len(of_word) for of_word in parts], dtype=np.int64)
+        parts = Numbered.of(map(meaningful_parts, self.words))
         return Corpus(
-            list(part_ids),
-            np.fromiter(chain(*parts), np.int32)[places_of_runs(offsets_of(lengths), self.tokens)],
-            offsets_of(lengths[self.tokens])[self.offsets],
+            *parts.joined(self.tokens, self.offsets),
             self.source,
             self.source_text,
-            np.repeat(self.source_token, lengths[self.tokens]),
+            np.repeat(self.source_token, np.diff(parts.offsets)[self.tokens]),
         )
 
     def counts(self) -> sparse.csr_array:

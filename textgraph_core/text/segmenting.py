@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 import regex
-import rjieba
 
 Span = tuple[int, int]
 _FLAGS = regex.VERBOSE | regex.VERSION1
@@ -79,6 +78,8 @@ def has_words(text: str) -> bool:
 
 
 def _jieba(run: regex.Match[str]) -> Iterator[Span]:
+    import rjieba  # which reads its dictionary
+
     at = run.start()
     return ((at + start, at + end) for _, start, end in rjieba.tokenize(run[0]))
 

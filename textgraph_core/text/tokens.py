@@ -14,6 +14,7 @@ from textgraph_core.text.terms import Terms
 
 # `by_segmenter` and `by_letters` for ASCII, where the standard library is several times faster.
 _ASCII_TOKEN = re.compile(r"[A-Za-z0-9]+(?:'[tT](?![A-Za-z0-9]))?")
+_TO_SPACES = {code: code if chr(code).isalnum() or chr(code) == "'" else 32 for code in range(128)}
 _RULES = {
     "segmenter": segmenting.by_segmenter,
     "spaces": segmenting.by_spaces,
@@ -45,13 +46,22 @@ class Splitter:
         return [Token(self.normalise(text[a:b]), a, b) for a, b in self.spans(text)]
 
     def written_forms(self, text: str) -> list[str]:
-        """The tokens as written, without spans: the fast path for whole corpora."""
-        if self._is_plain and text.isascii():
+        """The tokens as written, without spans."""
+        if self.is_plain and text.isascii():
             return _ASCII_TOKEN.findall(text)
         return [text[start:end] for start, end in self.spans(text)]
 
+    def in_stretches(self, text: str) -> str:
+        """`text` with spaces between its tokens, but at an apostrophe. The splitter `is_plain`."""
+        return text.translate(_TO_SPACES) if text.isascii() else " ".join(self.written_forms(text))
+
+    def words_in(self, stretch: str) -> Iterator[str]:
+        """`stretch` is what `in_stretches` leaves between two spaces."""
+        is_whole = stretch.isalnum() or not stretch.isascii()
+        return map(self.normalise, [stretch] if is_whole else _ASCII_TOKEN.findall(stretch))
+
     def spans(self, text: str) -> list[Span]:
-        if self._is_plain and text.isascii():
+        if self.is_plain and text.isascii():
             return [match.span() for match in _ASCII_TOKEN.finditer(text)]
         spans = self._around_terms(text) if self.terms else _RULES[self.by](text)
         if stopped := self._stopped:
@@ -72,7 +82,7 @@ class Splitter:
         yield from ((at + a, at + b) for a, b in rule(text[at:]))
 
     @cached_property
-    def _is_plain(self) -> bool:
+    def is_plain(self) -> bool:
         return not (self.by == "spaces" or self.terms or self.stop_words)
 
     @cached_property

@@ -46,11 +46,12 @@ def train_model(
     choice = _device_for(model, data, device)
     monitor.device(choice)
 
+    state = checkpoints.load()
+    if state.history:  # before the move to a GPU, which lays an LSTM's weights out in one block
+        restore(model, state.model)
     batches = Batches(model, validation.documents.chunks(), choice.name)
     steps = GradientSteps(model, data, choice.name, seed, planned)
-    state = checkpoints.load()
     if state.history:
-        restore(model, state.model)
         steps.optimiser.restore(state.optimiser)
     state.optimiser = steps.optimiser.state
     history, patience = state.history, settings.patience_for(planned)

@@ -4,16 +4,18 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import Timeout
 
+from textgraph_core.analysis import findings
 from textgraph_core.errors import describe_failure
+from textgraph_core.process import own_process
 from textgraph_core.runs.records import Epoch
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.storage import remove_folder
-from textgraph_core.trainers.allocator import keep_freed_memory
 from textgraph_core.trainers.devices import DeviceChoice
 from textgraph_core.trainers.jobs import Job, JobQueue
 from textgraph_core.trainers.monitor import Monitor
@@ -72,6 +74,20 @@ class JobMonitor(Monitor):
         return is_due
 
 
+def prepare_views(
+    workspace: Workspace, job: Job, is_needed_elsewhere: Callable[[], object]
+) -> None:
+    """So that the first look at the job's run has no wait."""
+    if job.request.sweep or is_needed_elsewhere() or not workspace.has("run", job.id):
+        return
+    try:
+        for _ in findings.preparing(workspace.run(job.id), workspace.dataset(job.dataset)):
+            if is_needed_elsewhere():
+                return
+    except Exception:  # the view will try again, and say what is wrong
+        log.exception("Preparing the views of %s failed", job.id)
+
+
 def run_job(queue: JobQueue, job_id: str) -> None:
     """Turn a queued job into a run, or record why not."""
     workspace = queue.workspace
@@ -108,6 +124,7 @@ def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:
                 while (jobs := waiting()) or time.monotonic() < deadline:
                     if jobs:
                         run_job(queue, jobs[0].id)
+                        prepare_views(queue.workspace, jobs[0], waiting)
                         deadline = time.monotonic() + idle_seconds
                     else:
                         time.sleep(0.1)
@@ -118,7 +135,7 @@ def work(queue: JobQueue, idle_seconds: float = IDLE_SECONDS) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig()
-    keep_freed_memory()
     if sys.platform != "win32":
         os.nice(10)
-    work(JobQueue(Workspace(Path(sys.argv[1]))))
+    with own_process():
+        work(JobQueue(Workspace(Path(sys.argv[1]))))

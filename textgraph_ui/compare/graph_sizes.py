@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from textgraph_core.analysis.graph_sizes import graph_sizes
+from textgraph_core.analysis import findings
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.pictures.colours import ACCENT, GREY
 from textgraph_core.translation import Phrase, tr, translated
@@ -20,7 +20,7 @@ COLUMNS = {
 
 @store.cached(4, Phrase("Building the graphs…"))
 def sizes_of(dataset: Dataset) -> pd.DataFrame:
-    return graph_sizes(dataset)
+    return findings.sizes(dataset)
 
 
 def show(selection: Selection) -> None:

@@ -4,8 +4,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from textgraph_core.analysis.document_map import document_map
-from textgraph_core.analysis.error_signs import SIGNS, error_signs
+from textgraph_core.analysis import findings
+from textgraph_core.analysis.error_signs import SIGNS
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted
 from textgraph_core.pictures.colours import PALETTE
@@ -139,10 +139,9 @@ def map_view(selection: Selection) -> None:
 
 @store.cached(4, Phrase("Measuring the errors…"))
 def _signs(run: Run, dataset: Dataset, others: tuple[Run, ...]) -> pd.DataFrame:
-    table = predictions_of(run, dataset)
-    return error_signs(table[table.wrong], run, dataset, store.training_index(dataset), others)
+    return findings.signs(run, dataset, others, store.training_index)
 
 
 @store.cached(4, Phrase("Laying out the map…"))
 def _map(run: Run, dataset: Dataset) -> pd.DataFrame:
-    return document_map(run.predictor, predictions_of(run, dataset))
+    return findings.points(run, dataset)

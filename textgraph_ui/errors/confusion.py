@@ -105,11 +105,7 @@ def matrix_view(selection: Selection) -> None:
 
 
 def per_label_view(selection: Selection) -> None:
-    metrics = (
-        per_label(selection.run.info.scores.confusion)
-        .sort_values("f1", kind="stable")
-        .reset_index()
-    )
+    metrics = per_label(selection.run.info.scores).sort_values("f1", kind="stable").reset_index()
     metrics[["precision", "recall", "f1"]] *= 100
     left, right = st.columns(2)
     with left:

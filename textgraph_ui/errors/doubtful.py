@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from textgraph_core.analysis.doubtful_labels import cross_validated, doubtful_labels
+from textgraph_core.analysis.doubtful_labels import doubtful_labels
+from textgraph_core.analysis.findings import cross_validated
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted, percent
 from textgraph_core.runs.run import Run

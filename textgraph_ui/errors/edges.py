@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from textgraph_core.analysis.edge_worth import has_edges, turned_by_edges
+from textgraph_core.analysis import findings
+from textgraph_core.analysis.edge_worth import has_edges
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
@@ -65,4 +66,4 @@ def _list(part: pd.DataFrame, is_wrong: bool) -> None:
 
 @store.cached(4, Phrase("Cutting every edge…"))
 def _turned(run: Run, dataset: Dataset) -> pd.DataFrame:
-    return turned_by_edges(run.predictor, predictions_of(run, dataset))
+    return findings.turned(run, dataset)

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from textgraph_core.arrays import Ints
 from textgraph_core.models.ops.adjacency import LOOP, SIDES, Adjacency
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.elementwise import dropout
 from textgraph_core.models.ops.neighbour_max import neighbour_max
 from textgraph_core.models.ops.sparse import SparseMatrix, index_tensor
@@ -37,7 +38,7 @@ class Aggregation(nn.Module):
         self.edge_dropout = edge_dropout
         self.sides = self.relations = None
         if directed:
-            self.sides = nn.Linear(width, 2 * width, bias=False)  # W_along and W_against
+            self.sides = Dense(width, 2 * width, bias=False)  # W_along and W_against
             nn.init.zeros_(self.sides.weight)
         if relations:
             # A scale and a bias for loops, and for each relation along and against its arrow.

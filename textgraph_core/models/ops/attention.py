@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from textgraph_core.arrays import rank_within
 from textgraph_core.builders.graph import Edges
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.node_batch import NodeBatch
 from textgraph_core.models.ops.padding import Padded
 from textgraph_core.models.ops.sparse import index_tensor
@@ -44,8 +45,8 @@ class SelfAttention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads, self.inner = heads, heads * max(width // heads, 1)
-        self.project = nn.Linear(width, 3 * self.inner)  # W_Q, W_K and W_V
-        self.join = nn.Linear(self.inner, width)  # W_O
+        self.project = Dense(width, 3 * self.inner)  # W_Q, W_K and W_V
+        self.join = Dense(self.inner, width)  # W_O
 
     def forward(self, texts: PassageBatch, h: Tensor) -> Tensor:
         def attend(block: Tensor, filled: Tensor) -> Tensor:

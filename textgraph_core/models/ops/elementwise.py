@@ -1,10 +1,19 @@
-"""Dropout, tanh, standardising, and changes of precision.
+"""Dropout, blending, standardising, and changes of precision."""
 
-On a CPU, torch's own dropout and tanh take longer than the matrix products around them.
-"""
+from functools import lru_cache
+from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
+
+# Numbers in a tensor. With fewer, a compiled loop would not win back its time to load.
+COMPILED_FROM = 50_000
+LONGEST_STRETCH, STARTS = 2**21, 2**19
+
+
+def gains_by_compiling(x: Tensor) -> bool:
+    return x.is_cpu and x.dtype == torch.float32 and x.numel() >= COMPILED_FROM
 
 
 def lowered(x: Tensor) -> Tensor:
@@ -16,6 +25,10 @@ def raised(x: Tensor) -> Tensor:
     return x.float() if x.dtype == torch.bfloat16 else x
 
 
+def tanh(x: Tensor) -> Tensor:
+    return lowered(x).tanh()
+
+
 def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
     if not training or rate == 0:
         return x
@@ -23,34 +36,46 @@ def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
 
 
 def dropout_mask(like: Tensor, rate: float) -> Tensor:
-    """Zeros at `rate`, to the nearest 1/256, scaled to a mean of 1."""
-    # One 64-bit draw gives eight random bytes, each of which decides one entry.
-    size, threshold = like.numel(), round(rate * 256)
-    draws = like.new_empty(size // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
-    kept = draws.view(torch.uint8)[:size].ge_(threshold).view(like.shape)
-    return kept.to(like.dtype).mul_(256 / (256 - threshold))
+    """Zeros at `rate`, scaled to a mean of 1."""
+    if not like.is_cpu:
+        return F.dropout(torch.ones_like(like), rate)
+    # A CPU is slower at random numbers than at the matrix products around them. So one long mask is
+    # drawn once, and each use takes a stretch of it that starts at a random place.
+    long, size = _long_mask(rate, like.dtype), like.numel()
+    whole, rest = divmod(size, LONGEST_STRETCH)
+    starts, lengths = (
+        torch.randint(STARTS, (whole + 1,)).tolist(),
+        [LONGEST_STRETCH] * whole + [rest],
+    )
+    stretches = [long[at : at + length] for at, length in zip(starts, lengths, strict=True)]
+    return (torch.cat(stretches) if whole else stretches[0]).view(like.shape)
 
 
-def tanh(x: Tensor) -> Tensor:
-    if (x := lowered(x)).dtype == torch.bfloat16:  # too coarse for the subtraction below
-        return x.tanh()
-    result: Tensor = _Tanh.apply(x)
-    return result
+@lru_cache(maxsize=8)
+def _long_mask(rate: float, kind: torch.dtype) -> Tensor:
+    draws = torch.rand(LONGEST_STRETCH + STARTS, generator=torch.Generator().manual_seed(0))
+    return draws.ge_(rate).div_(1 - rate).to(kind)
 
 
-class _Tanh(torch.autograd.Function):
-    """tanh x = 2σ(2x) − 1."""
+def blend(start: Tensor, end: Tensor, share: Tensor) -> Tensor:
+    """(n, d) (1 − share) start + share · end, where `share` is (n, 1)."""
+    return (_Blend.apply if gains_by_compiling(start) else torch.lerp)(start, end, share)
+
+
+class _Blend(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, start: Tensor, end: Tensor, share: Tensor) -> Tensor:
+        ctx.save_for_backward(start, end, share)
+        return torch.lerp(start, end, share)
 
     @staticmethod
-    def forward(ctx: torch.autograd.function.FunctionCtx, x: Tensor) -> Tensor:
-        y = (2 * x).sigmoid_().mul_(2).sub_(1)
-        ctx.save_for_backward(y)
-        return y
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, ...]:
+        from textgraph_core.models.ops.compiled import blend_gradient
 
-    @staticmethod
-    def backward(ctx: torch.autograd.function.FunctionCtx, gradient: Tensor) -> Tensor:
-        result: Tensor = torch.ops.aten.tanh_backward(gradient, *ctx.saved_tensors)  # type: ignore[attr-defined]
-        return result
+        inputs = ctx.saved_tensors
+        results = tuple(map(torch.empty_like, inputs))
+        blend_gradient(*inputs, gradient.contiguous(), *results)
+        return results
 
 
 def standardise(x: Tensor, training: bool) -> Tensor:

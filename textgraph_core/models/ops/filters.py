@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.node_batch import NodeBatch
 from textgraph_core.models.ops.sparse import SparseMatrix, index_tensor
 
@@ -45,7 +46,7 @@ class Filters(nn.Module):
 
     def __init__(self, inputs: int, widths: range, filters: int) -> None:
         super().__init__()
-        self.slots = nn.ModuleList(nn.Linear(inputs, w * filters, bias=False) for w in widths)
+        self.slots = nn.ModuleList(Dense(inputs, w * filters, bias=False) for w in widths)
         self.bias = nn.Parameter(torch.zeros(len(widths) * filters))
         self.filters = filters
 

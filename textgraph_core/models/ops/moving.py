@@ -22,13 +22,15 @@ class SharedRows:
 
 
 def move(value: T, device: str | torch.device) -> T:
-    """`value` with its tensors on `device`, through lists, dataclasses and modules' attributes."""
+    """`value` with its tensors on `device`, through containers and modules' attributes."""
 
     def moved(item: Any) -> Any:
         if isinstance(item, Tensor):
             return item.to(device)
         if isinstance(item, list):
             return [moved(part) for part in item]
+        if isinstance(item, dict):
+            return {name: moved(part) for name, part in item.items()}
         if isinstance(item, SharedRows) and str(device) != "cpu":
             return SharedRows(item.read().to(device), torch.arange(len(item.places), device=device))
         if is_dataclass(item) and not isinstance(item, type):

@@ -57,8 +57,9 @@ class PairWeights(nn.Module):
         keys, key_of_entry = np.unique(self._keys_of(A), return_inverse=True)
         table = self.keys.numpy() if self.keys.is_cpu else self._keys_on_host
         found = np.searchsorted(table, keys).clip(max=len(table) - 1)
-        rows, of_key = np.unique(np.where(table[found] == keys, found, SHARED), return_inverse=True)
-        return [torch.from_numpy(rows), index_tensor(of_key[key_of_entry])]
+        has_own = (table[found] == keys) & (found != SHARED)
+        of_key = np.cumsum(has_own) * has_own
+        return [torch.from_numpy(np.r_[SHARED, found[has_own]]), index_tensor(of_key[key_of_entry])]
 
     def _keys_of(self, A: Links | Adjacency) -> Ints:
         ids = A.word_ids.astype(np.int64)

@@ -30,10 +30,11 @@ class Layout:
 
     @staticmethod
     def of(rows: Ints, columns: Ints, height: int) -> "Layout":
-        # SciPy's conversion is a counting sort. One column per entry keeps it from merging any.
-        entries = np.arange(len(rows), dtype=np.int32)
-        shape = (height, max(len(rows), 1))
-        order = sparse.coo_array((entries, (rows, entries)), shape=shape).tocsr().indices
+        order = np.arange(len(rows), dtype=np.int32)
+        if (rows[:-1] > rows[1:]).any():
+            # SciPy's conversion is a counting sort. One column per entry keeps it from merging any.
+            by_column = (order, rows.astype(np.int32), np.arange(len(rows) + 1, dtype=np.int32))
+            order = sparse.csc_array(by_column, (height, len(rows))).tocsr().data
         starts = offsets_of(np.bincount(rows, minlength=height))
         return Layout(index_tensor(starts), index_tensor(columns[order]), index_tensor(order))
 

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from textgraph_core.builders.graph import Nodes
+from textgraph_core.models.ops.dense import Dense
 from textgraph_core.models.ops.elementwise import dropout, lowered, raised
 from textgraph_core.models.ops.moving import SharedRows
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
@@ -112,9 +113,7 @@ class WordInput(nn.Module):
         self.width = settings.width if settings.applies("width") else vector_width
         self.project: nn.Module | None = None
         if settings.applies("project"):
-            self.project = (
-                nn.Linear(vector_width, self.width) if settings.project else nn.Identity()
-            )
+            self.project = Dense(vector_width, self.width) if settings.project else nn.Identity()
         is_frozen = self.project is not None and settings.word_learning_rate == 0
         self.own = None if is_frozen else RowTable(words, self.width)
         if self.own and self.project is None:
