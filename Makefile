@@ -54,11 +54,12 @@ label-errors: .venv/installed
 	$(BIN)/python -m pip install -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.label_errors $(OPTIONS)
 
-speed: .venv/installed-dev
+speed: parsers
 	$(BIN)/python -m pip install -r benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks.epochs $(OPTIONS)
 	$(BIN)/python -m benchmarks.encoding $(OPTIONS)
 	$(BIN)/python -m benchmarks.commands $(OPTIONS)
+	$(BIN)/python -m benchmarks.features $(OPTIONS)
 	$(BIN)/python -m benchmarks.app $(OPTIONS)
 
 # It installs nothing, so that it runs with no network, in .venv or in any Python with torch.

@@ -111,6 +111,12 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
         for title, shown in (("as it opens", 40), ("widened to 150 words", 150)):
             app.open(f"?dataset={NEWS}&doc={longest}&shown={shown}")
             yield spread(f"Redraw in a drag; a long story {title}", app.graph.evaluate(_DRAG))
+        chinese = App(browser, address, locale="zh-CN")
+        chinese.open()
+        links = chinese.page.get_by_test_id("stTopNavLink").all()
+        times = [answer_ms(chinese, link.click) for link in reversed(links)]
+        yield spread("Page switch, first visit; the app in Chinese", times)
+        chinese.page.close()
         app.open(f"train?dataset={NEWS}")
         started = time.perf_counter()
         app.page.locator(".st-key-start_training button").click()
@@ -133,17 +139,29 @@ def heavy_views(app: App, dataset: Dataset, run_id: str) -> Iterator[Row]:
         "Word click or what-if; 20NG's longest post",
         [answer_ms(app, act) for act in actions],
     )
+    app.save_menu()
+    yield download(app, "PNG", "Saving that graph as PNG")
+    app.open(f"errors?run={run_id}")
+    yield download(app, "Report", "The report; 20NG")
+
+
+def download(app: App, button: str, title: str) -> Row:
+    started = time.perf_counter()
+    with app.page.expect_download():
+        app.page.get_by_role("button", name=button).first.click()
+    return [title, f"{time.perf_counter() - started:.1f} s", ""]
+
+
+def first_visits(app: App, run_id: str) -> dict[str, str]:
+    seconds = {}
     for page, views in (
-        ("Errors", ("Causes", "Edges", "Map", "Doubtful labels", "Test and validation")),
-        ("Compare", ("Graph sizes",)),
+        ("errors", ("Causes", "Edges", "Map", "Doubtful labels")),
+        ("compare", ("Graph sizes",)),
     ):
-        app.go(page)
+        app.open(f"{page}?run={run_id}")
         for view in views:
-            yield [
-                f"First visit to the view {view}; 20NG",
-                f"{answer_ms(app, app.control(view).click) / 1000:.1f} s",
-                "",
-            ]
+            seconds[view] = f"{answer_ms(app, app.control(view).click) / 1000:.1f} s"
+    return seconds
 
 
 def review(app: App, run_id: str) -> Iterator[Row]:
@@ -178,6 +196,7 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
             ]
             yield spread(f"Confusion-matrix click; {name}", clicks)
 
+        unprepared = first_visits(app, runs["20NG"].info.id)
         yield from heavy_views(app, datasets["20NG"], runs["20NG"].info.id)
         yield from review(app, runs["20NG"].info.id)
 
@@ -201,6 +220,11 @@ def large_data(browser: Browser, home: Path, datasets: dict[str, Dataset]) -> It
             document_actions(app),
         )
         queue.stop(job.id)
+
+    with driver.server(home) as address:  # a new one, which has only what is stored
+        prepared = first_visits(App(browser, address), runs["20NG"].info.id)
+    rows = ([view, prepared[view], unprepared[view]] for view in prepared)
+    report.write_table("views", ["First visit, 20NG", "Prepared", "Not prepared"], rows)
 
 
 def main() -> None:

@@ -13,15 +13,18 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, ViewportSize, expect, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 PATIENCE_MS = 60_000
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "app.py")
 
 
 def find_browser() -> str | None:
-    names = (os.environ.get("TEXTGRAPH_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    """The headless shell has no window to draw, and so is the fastest."""
+    first = os.environ.get("TEXTGRAPH_BROWSER", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -70,11 +73,11 @@ def _wait_until_up(port: int, process: "subprocess.Popen[bytes]") -> None:
 
 
 class App:
-    """One browser tab on the app, at a laptop's 1366 x 768."""
+    """One browser tab on the app."""
 
     def __init__(self, browser: Browser, address: str, **context: Any) -> None:
         self.address = address
-        self.page: Page = browser.new_page(viewport={"width": 1366, "height": 768}, **context)
+        self.page: Page = browser.new_page(viewport=LAPTOP, **context)
         self.page.set_default_timeout(PATIENCE_MS)
         self.requests: list[str] = []
         self.failures: list[str] = []

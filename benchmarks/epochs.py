@@ -73,7 +73,7 @@ def cells(seconds: dict[tuple[str, bool], float]) -> list[str]:
     """The peer takes whichever precision is faster for it."""
     ours, theirs = seconds["ours", True], min(seconds["peer", True], seconds["peer", False])
     plain = seconds["peer", False] / seconds["ours", False]
-    return [f"{ours:.2f} / {theirs:.2f}", f"**{theirs / ours:.1f} ×**", f"{plain:.1f} ×"]
+    return [f"{ours:#.2g} / {theirs:#.2g}", f"**{theirs / ours:.1f} ×**", f"{plain:.1f} ×"]
 
 
 def main() -> None:

@@ -28,20 +28,29 @@ def address(browser, home):  # without a browser, no server need start
         yield started
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def locale():
     return "en-US"
 
 
+@pytest.fixture(scope="module")
+def tab(browser, address, locale):
+    """A new one would compile Streamlit's scripts again, which takes longer than most tests."""
+    return driver.App(browser, address, locale=locale)
+
+
 @pytest.fixture
-def app(browser, address, locale, request):
-    """A tab that must ask no other host for anything, and meet no failure of ours."""
-    tab = driver.App(browser, address, locale=locale)
+def app(tab, address, request):
+    """A new session that must ask no other host for anything, and meet no failure of ours."""
+    tab.requests.clear()
+    tab.failures.clear()
+    tab.page.set_viewport_size(driver.LAPTOP)
     yield tab
     if folder := os.environ.get("TEXTGRAPH_SCREENSHOTS"):
         tab.page.screenshot(path=Path(folder, f"{request.node.originalname}.png"))
     unexpected = tab.page.get_by_text(re.compile("Something unexpected|意外错误")).all_inner_texts()
-    tab.page.close()
+    tab.page.goto(f"{address}/_stcore/health")  # which ends the session
+    tab.page.mouse.move(0, 0)
     assert [url for url in tab.requests if not url.startswith((address, "data:", "blob:"))] == []
     assert tab.failures + unexpected == []
 

@@ -51,7 +51,7 @@ MENUS = "summary, :is([data-testid=stPopoverButton], [role=combobox]):enabled"
 SWITCHES = ".stElementContainer[class*=_widget]:has([data-testid=stButtonGroup])"
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def locale():
     return "zh-CN"
 

@@ -126,9 +126,10 @@ def accuracy_on(twins, model, **settings):
 
 @pytest.mark.parametrize("model", GRAPH_MODELS)
 def test_it_solves_a_task_that_only_edges_can(model):
-    settings = {"graph": "window", "window": 2, "vectors": "random", "epochs": 60}
-    assert accuracy_on(negation_twins(), model, **settings) >= 0.95
-    assert accuracy_on(negation_twins(), model, **settings, edges="none") == 0.5
+    """With fewer texts, `knn-sgc` learns them by heart on some seeds."""
+    settings = {"graph": "window", "window": 2, "vectors": "random", "epochs": 20}
+    assert accuracy_on(negation_twins(450), model, **settings) >= 0.95
+    assert accuracy_on(negation_twins(450), model, **settings, edges="none") == 0.5
 
 
 @pytest.mark.parametrize("model", GRAPH_MODELS)

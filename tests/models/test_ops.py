@@ -5,7 +5,8 @@ import torch
 from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.models.ops import elementwise
 from textgraph_core.models.ops.dense import Dense
-from textgraph_core.models.ops.elementwise import blend, dropout
+from textgraph_core.models.ops.dropout import dropout
+from textgraph_core.models.ops.elementwise import blend
 from textgraph_core.models.ops.neighbour_max import by_messages, neighbour_max
 from textgraph_core.models.ops.sparse import SparseMatrix
 
@@ -62,13 +63,13 @@ def test_a_dense_layer_is_a_linear_one_for_any_number_of_rows(rows, bias, then):
 def test_each_dropout_is_independent_of_the_last_and_follows_the_seed():
     def two_masks():
         torch.manual_seed(1)
-        return torch.stack([dropout(torch.ones(50_000), 0.5, training=True) for _ in range(2)])
+        return torch.stack([dropout(torch.ones(100_000), 0.5, training=True) for _ in range(2)])
 
     assert abs(torch.corrcoef(two_masks())[0, 1]) < 0.02
     assert torch.equal(two_masks(), two_masks())
 
 
-@pytest.mark.parametrize("rows", [300, 15_000])
+@pytest.mark.parametrize("rows", [100, 300, 15_000])
 def test_dropout_keeps_its_rate_and_the_mean(rows):
     torch.manual_seed(0)
     dropped = dropout(torch.ones(rows, 333), 0.3, training=True)

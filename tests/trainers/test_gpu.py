@@ -72,7 +72,7 @@ def test_cuda_gives_the_cpus_results_and_its_run_loads_on_the_cpu(
 ):
     # The two devices draw different random numbers, so all dropout is off.
     monkeypatch.setattr(
-        "textgraph_core.models.ops.elementwise.dropout_mask",
+        "textgraph_core.models.ops.dropout.dropout_mask",
         lambda like, _: torch.ones_like(like),
     )
     settings = {"epochs": 3, "dropout": 0.0, "word_dropout": 0.0, "pieces": pieces}

@@ -262,9 +262,9 @@ def with_recipe(name: str, model: str, recipe: Recipe) -> str:
     if model not in MODELS:
         return f"{name} ({recipe})"
     recipe_name = MODELS[model].recipe_name(recipe)
-    return Phrase("{name} ({recipe})", name=shown_name(name, model), recipe=recipe_name)
+    return Phrase("{name} ({recipe})", name=name_of_run(name, model), recipe=recipe_name)
 
 
-def shown_name(name: str, model: str) -> str:
+def name_of_run(name: str, model: str) -> str:
     entry = MODELS.get(model)
     return shown_run_name(name, entry.title, entry.settings) if entry else name

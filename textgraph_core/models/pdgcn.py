@@ -17,7 +17,8 @@ from torch.nn import functional as F
 from textgraph_core.builders import label_word
 from textgraph_core.models.base import Output, TrainingData
 from textgraph_core.models.ops.bags import BagBatch
-from textgraph_core.models.ops.elementwise import dropout, raised
+from textgraph_core.models.ops.dropout import dropout
+from textgraph_core.models.ops.elementwise import raised
 from textgraph_core.models.ops.label_word_graph import Convolution, FirstLayer, LabelWordGraph
 from textgraph_core.models.ops.linear import random_matrix
 from textgraph_core.models.ops.sparse import float_tensor

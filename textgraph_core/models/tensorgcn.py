@@ -14,7 +14,7 @@ from torch import nn
 from textgraph_core.builders.corpus_graph import dependency_pmi, similar_words, word_word_edges
 from textgraph_core.models.base import NO_EDITS, Edits, Model, Output, Shape, TrainingData
 from textgraph_core.models.ops.corpus_graph import thinned
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.dropout import dropout
 from textgraph_core.models.ops.graph_tensor import AmongCopies, FoldedIntoEach, GraphWithVectors
 from textgraph_core.models.steps import LOGITS, keep, step
 from textgraph_core.recipes.tensorgcn import TensorGCNSettings

@@ -14,7 +14,7 @@ from torch import nn
 from textgraph_core.builders.corpus_graph import word_word_edges
 from textgraph_core.models.base import NO_EDITS, Edits, Model, Output, Shape, TrainingData
 from textgraph_core.models.ops.corpus_graph import CorpusGraph, FoldedIn, thinned
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.dropout import dropout
 from textgraph_core.models.steps import LOGITS, keep, step
 from textgraph_core.recipes.textgcn import TextGCNSettings
 from textgraph_core.text.vocabulary import Documents

@@ -9,7 +9,7 @@ from textgraph_core.models.base import Output, Shape
 from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.adjacency import Links
 from textgraph_core.models.ops.dense import Dense
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.dropout import dropout
 from textgraph_core.models.ops.graph_batch import GraphBatch
 from textgraph_core.models.steps import AGGREGATION, INPUT, LOGITS, POOLING, UPDATE, keep, step
 from textgraph_core.recipes.window_gcn import WindowGCNSettings

@@ -10,7 +10,7 @@ from torch import Tensor
 from textgraph_core.features.gpu_cache import freeing
 from textgraph_core.features.precision import has_bfloat16
 from textgraph_core.models.base import AnyModel, TrainingData
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.dropout import dropout
 from textgraph_core.models.ops.moving import move
 from textgraph_core.recipes.training import WARM_UP
 from textgraph_core.trainers.batches import Batches

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from textgraph_core.models import shown_name
+from textgraph_core.models import name_of_run
 from textgraph_core.runs.exchange import export_run, import_run
 from textgraph_core.runs.records import RunInfo
 from textgraph_core.runs.reproduce import command_line, python_lines
@@ -82,7 +82,7 @@ def _actions(workspace: Workspace, run: RunInfo, selection: Selection) -> None:
     with widgets.row():
         rename = widgets.controlled(
             f"name_{run.id}",
-            translated(shown_name(run.name, run.model)),
+            translated(name_of_run(run.name, run.model)),
             lambda name: workspace.rename_run(run.id, name),
         )
         st.text_input(

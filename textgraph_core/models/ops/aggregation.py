@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from textgraph_core.arrays import Ints
 from textgraph_core.models.ops.adjacency import LOOP, SIDES, Adjacency
 from textgraph_core.models.ops.dense import Dense
-from textgraph_core.models.ops.elementwise import dropout
+from textgraph_core.models.ops.dropout import dropout
 from textgraph_core.models.ops.neighbour_max import neighbour_max
 from textgraph_core.models.ops.sparse import SparseMatrix, index_tensor
 from textgraph_core.models.steps import step_in_progress

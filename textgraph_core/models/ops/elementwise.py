@@ -1,15 +1,12 @@
-"""Dropout, blending, standardising, and changes of precision."""
+"""Blending, standardising, and changes of precision."""
 
-from functools import lru_cache
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 # Numbers in a tensor. With fewer, a compiled loop would not win back its time to load.
 COMPILED_FROM = 50_000
-LONGEST_STRETCH, STARTS = 2**21, 2**19
 
 
 def gains_by_compiling(x: Tensor) -> bool:
@@ -27,34 +24,6 @@ def raised(x: Tensor) -> Tensor:
 
 def tanh(x: Tensor) -> Tensor:
     return lowered(x).tanh()
-
-
-def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
-    if not training or rate == 0:
-        return x
-    return x * dropout_mask(x, rate)
-
-
-def dropout_mask(like: Tensor, rate: float) -> Tensor:
-    """Zeros at `rate`, scaled to a mean of 1."""
-    if not like.is_cpu:
-        return F.dropout(torch.ones_like(like), rate)
-    # A CPU is slower at random numbers than at the matrix products around them. So one long mask is
-    # drawn once, and each use takes a stretch of it that starts at a random place.
-    long, size = _long_mask(rate, like.dtype), like.numel()
-    whole, rest = divmod(size, LONGEST_STRETCH)
-    starts, lengths = (
-        torch.randint(STARTS, (whole + 1,)).tolist(),
-        [LONGEST_STRETCH] * whole + [rest],
-    )
-    stretches = [long[at : at + length] for at, length in zip(starts, lengths, strict=True)]
-    return (torch.cat(stretches) if whole else stretches[0]).view(like.shape)
-
-
-@lru_cache(maxsize=8)
-def _long_mask(rate: float, kind: torch.dtype) -> Tensor:
-    draws = torch.rand(LONGEST_STRETCH + STARTS, generator=torch.Generator().manual_seed(0))
-    return draws.ge_(rate).div_(1 - rate).to(kind)
 
 
 def blend(start: Tensor, end: Tensor, share: Tensor) -> Tensor:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from textgraph_core.models.ops.elementwise import dropout, raised, standardise
+from textgraph_core.models.ops.dropout import dropout
+from textgraph_core.models.ops.elementwise import raised, standardise
 from textgraph_core.models.steps import keep, step, step_in_progress
 
 

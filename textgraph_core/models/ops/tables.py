@@ -9,7 +9,8 @@ from torch.nn import functional as F
 
 from textgraph_core.builders.graph import Nodes
 from textgraph_core.models.ops.dense import Dense
-from textgraph_core.models.ops.elementwise import dropout, lowered, raised
+from textgraph_core.models.ops.dropout import dropout
+from textgraph_core.models.ops.elementwise import lowered, raised
 from textgraph_core.models.ops.moving import SharedRows
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor, index_tensor
 from textgraph_core.models.ops.spelling import Spelling
