@@ -67,8 +67,8 @@ gpu-check:
 	$(if $(wildcard .venv/installed),$(BIN)/python,$(PYTHON)) -m benchmarks.gpu_check $(OPTIONS)
 
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -I textgraph_core/supported.py
-	$(PYTHON) -m venv .venv
+	$(if $(wildcard $(BIN)/python*),$(BIN)/python,$(PYTHON)) -I textgraph_core/supported.py
+	$(if $(wildcard $(BIN)/python*),,$(PYTHON) -m venv .venv)
 	$(BIN)/python -m pip install -r requirements.txt
 	$(BIN)/python -m pip install --no-deps -e .
 	touch $@

@@ -16,24 +16,25 @@ def test_each_lower_bound_is_the_version_that_is_tested():
 
 
 def test_pip_and_make_take_the_same_pythons():
-    (_, oldest), (_, newest) = supported.OLDEST_PYTHON, supported.NEWEST_PYTHON
-    assert PROJECT["requires-python"] == f">=3.{oldest},<3.{newest + 1}"
+    version = "{}.{}".format(*supported.PYTHON)
+    assert PROJECT["requires-python"] == f">={version}"
+    assert (ROOT / ".python-version").read_text().strip() == version
 
 
 @pytest.mark.parametrize(
     ("computer", "words"),
     [
-        (((3, 11), "Linux", "aarch64", ""), ""),
-        (((3, 14), "Darwin", "arm64", "14.0"), ""),
-        (((3, 12), "Windows", "AMD64", ""), ""),
-        (((3, 9), "Linux", "x86_64", ""), "3.11 to 3.14, and this is 3.9"),
-        (((3, 15), "Linux", "x86_64", ""), "3.11 to 3.14, and this is 3.15"),
-        (((3, 12), "Darwin", "x86_64", "15.1"), "Apple silicon"),
-        (((3, 12), "Darwin", "arm64", "13.6.1"), "macOS 14 or later, and this is 13.6.1"),
-        (((3, 12), "Windows", "ARM64", ""), "x86-64"),
+        (((3, 15), "Linux", "aarch64", "", True), ""),
+        (((3, 14), "Darwin", "arm64", "14.0", True), ""),
+        (((3, 14), "Windows", "AMD64", "", False), ""),
+        (((3, 13), "Linux", "x86_64", "", True), "This is 3.13"),
+        (((3, 15), "Linux", "x86_64", "", False), "a C compiler. This is 3.15"),
+        (((3, 14), "Darwin", "x86_64", "15.1", True), "Apple silicon"),
+        (((3, 14), "Darwin", "arm64", "13.6.1", True), "macOS 14 or later, and this is 13.6.1"),
+        (((3, 14), "Windows", "ARM64", "", False), "x86-64"),
     ],
 )
-def test_make_names_what_torch_cannot_be_installed_on(computer, words):
+def test_make_names_what_it_cannot_be_installed_on(computer, words):
     found = supported.obstacle(*computer)
     assert words in found
     assert bool(found) == bool(words)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cache
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from textgraph_core.errors import TextGraphError
 from textgraph_core.translation import Phrase
 from textgraph_core.translation.terms import capitalised, setting_name, setting_words
 
-T = TypeVar("T")
 Condition = Callable[[Mapping[str, Any]], bool]  # of the other settings' values
 
 
@@ -80,7 +79,7 @@ class Option:
         return kind(value)
 
 
-def option(default: T, group: Group, meaning: str, **details: Any) -> T:
+def option[T](default: T, group: Group, meaning: str, **details: Any) -> T:
     """Declare a setting. A subclass changes its default with a plain `name: type = value`."""
     return field(
         default=default, metadata={"option": Option("", default, group, Phrase(meaning), **details)}

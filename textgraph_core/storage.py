@@ -8,7 +8,6 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 from pydantic import BaseModel
@@ -17,7 +16,6 @@ from textgraph_core.errors import DamagedError, TextGraphError
 from textgraph_core.translation import Phrase, joined
 from textgraph_core.translation.terms import term
 
-R = TypeVar("R", bound=BaseModel)
 _SCRATCH_DIGITS = 12
 _SCRATCH_NAMES = f".{'[0-9a-f]' * _SCRATCH_DIGITS}*"
 
@@ -64,7 +62,9 @@ def write_record(path: Path, record: BaseModel) -> None:
         scratch.write_bytes(record.model_dump_json(indent=1).encode())
 
 
-def read_record(folder: Path, kind: str, record_type: type[R], newest_format: int) -> R:
+def read_record[R: BaseModel](
+    folder: Path, kind: str, record_type: type[R], newest_format: int
+) -> R:
     """The record `kind`.json in `folder`, unless a later release wrote it."""
     try:
         fields = json.loads((folder / f"{kind}.json").read_bytes())

@@ -1,20 +1,21 @@
-"""Whether torch can be installed here. `make` runs this first, as pip would fail with no hint.
+"""Whether the libraries can be installed here. `make` asks first, as pip would fail with no hint.
 
 It must run on any Python 3, with nothing installed.
 """
 
 import platform
+import shutil
 import sys
 
-OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+PYTHON = (3, 14)  # for a later one, CleverCSV has no wheel
 OLDEST_MACOS = 14
 
 
-def obstacle(python: "tuple[int, int]", system: str, machine: str, macos: str) -> str:
-    if not OLDEST_PYTHON <= python <= NEWEST_PYTHON:
+def obstacle(python: "tuple[int, int]", system: str, machine: str, macos: str, has_cc: bool) -> str:
+    if python < PYTHON or (python > PYTHON and not has_cc):
         return (
-            "TextGraph Lab needs Python 3.11 to 3.14, and this is {}.{}. "
-            "Name another, as in `make run PYTHON=python3.13`.".format(*python)
+            "TextGraph Lab needs Python 3.14, or a later one and a C compiler. This is {}.{}. "
+            "Delete any .venv, and name another: `make run PYTHON=python3.14`.".format(*python)
         )
     if system == "Darwin" and machine != "arm64":
         return (
@@ -30,5 +31,6 @@ def obstacle(python: "tuple[int, int]", system: str, machine: str, macos: str) -
 if __name__ == "__main__":
     # On Windows, `platform.machine` names the processor, even under an x86-64 Python.
     built_for = "AMD64" if "AMD64" in sys.version else platform.machine()
-    found = obstacle(sys.version_info[:2], platform.system(), built_for, platform.mac_ver()[0])
+    computer = (platform.system(), built_for, platform.mac_ver()[0])
+    found = obstacle(sys.version_info[:2], *computer, has_cc=bool(shutil.which("cc")))
     sys.exit(found or None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 from babel.dates import format_skeleton
@@ -10,9 +10,6 @@ from babel.dates import format_skeleton
 from textgraph_core.translation import current_language, language
 from textgraph_core.translation.catalogues import language_for
 from textgraph_ui import state
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def wanted_language() -> str:
@@ -25,12 +22,12 @@ def moment(time: datetime) -> str:
     return f"{format_skeleton('MMMd', local.date(), locale=current_language())} {local:%H:%M}"
 
 
-def later(function: Callable[P, T]) -> Callable[P, T]:
+def later[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """For what Streamlit calls outside the page's own run: a callback, a download or a fragment."""
     return language(current_language())(function)
 
 
-def fragment(function: Callable[P, None], seconds: float | None) -> Callable[P, None]:
+def fragment[**P](function: Callable[P, None], seconds: float | None) -> Callable[P, None]:
     """It is drawn again every so many `seconds`."""
     return st.fragment(later(function), run_every=seconds)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -16,12 +16,10 @@ from textgraph_core.trainers.jobs import JobQueue
 from textgraph_core.translation import Phrase, language, translated
 from textgraph_core.translation.catalogues import ENGLISH
 
-P = ParamSpec("P")
-T = TypeVar("T")
 _graphs_file: dict[str, object] = {}
 
 
-def cached(entries: int, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
+def cached[**P, T](entries: int, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep a function's latest results. Datasets count by their contents, and runs by their id.
 
     As in Streamlit, an argument whose name starts with _ is not part of the key. Tabs in every

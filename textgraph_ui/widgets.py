@@ -1,7 +1,7 @@
 """Widgets whose value is part of the selection, and so of the URL."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -10,8 +10,6 @@ from textgraph_core.data.original import Original
 from textgraph_core.data.spreadsheets import fits_workbook
 from textgraph_core.translation import current_language, tr, translated
 from textgraph_ui import actions, reader, state
-
-T = TypeVar("T", int, float)
 
 
 def controlled(key: str, value: Any, changed: Callable[[Any], None]) -> dict[str, Any]:
@@ -86,7 +84,7 @@ def select(label: str, name: str, options: Mapping[str, str], **layout: Any) -> 
     return chosen
 
 
-def number(label: str, value: T | None, step: T, **layout: Any) -> T | None:
+def number[T: (int, float)](label: str, value: T | None, step: T, **layout: Any) -> T | None:
     """A number field with no bounds of its own, so that the caller's check sees what was typed.
 
     Streamlit keeps a value out of bounds in the browser, and passes on the one before it.

@@ -68,7 +68,7 @@ def test_a_column_with_no_heading_is_not_glued_to_its_neighbour(labelled):
 def test_every_row_and_column_comes_back_in_order(labelled):
     rows = (
         CalamineWorkbook.from_filelike(io.BytesIO(labelled(".xlsx")))
-        .get_sheet_by_index(0)
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert rows[0] == [

@@ -113,7 +113,11 @@ def test_labelling_a_file_adding_a_label_and_growing_the_data(
     expect(app.text("3 rows labelled")).to_be_visible()
     look("file")
     with download(app, "Excel").open("rb") as file:
-        rows = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+        rows = (
+            CalamineWorkbook.from_filelike(file)
+            .get_sheet_by_index(0, load_merged_cells=False)
+            .to_python()
+        )
     assert [row[2] for row in rows] == ["predicted_label", "farm", "sea", "sky"]
 
     app.press("Add a label")

@@ -46,9 +46,9 @@ def computer(monkeypatch):
         ({"built": False, "driver": True}, "install torch's CUDA build, from pytorch.org."),
         (
             {"card": (6, 1)},
-            "too new for the Card. Install its build for CUDA 12.6, from pytorch.org.",
+            "too new for the Card. Install torch 2.14's build for CUDA 12.6, from pytorch.org.",
         ),
-        ({"card": (7, 0)}, "Install its build for CUDA 12.6, from pytorch.org."),
+        ({"card": (7, 0)}, "Install torch 2.14's build for CUDA 12.6, from pytorch.org."),
         ({"warning": OLD_DRIVER}, "too old (found version 11040)). Update NVIDIA's driver, or"),
     ],
 )

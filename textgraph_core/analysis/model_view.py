@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -20,8 +19,6 @@ from textgraph_core.models.graph_model import GraphModel
 from textgraph_core.models.ops.bags import BagBatch
 from textgraph_core.models.steps import AGGREGATION, Step, recording
 from textgraph_core.translation import Phrase
-
-K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -124,7 +121,7 @@ def _of_edges(aggregation: Step, batch: Batch) -> dict[str, Tensor]:
     }
 
 
-def _by_key(
+def _by_key[K](
     keys: list[K],
     places: Ints,
     values: Mapping[str, Tensor],

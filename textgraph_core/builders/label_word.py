@@ -33,7 +33,7 @@ def label_distribution(counts: Floats, smoothing: float = 0.0) -> Floats:
     never saw has a row of zeros.
     """
     documents = counts.sum(axis=1, keepdims=True)
-    prior = counts.sum(axis=0) / max(counts.sum(), 1)
+    prior = counts.sum(axis=0) / counts.sum().clip(min=1)
     smoothed = (counts + smoothing * prior) / np.maximum(documents + smoothing, 1e-12)
     return (smoothed * (documents > 0)).astype(np.float32)
 

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from textgraph_core.errors import TextGraphError
 from textgraph_core.translation import Phrase
 
-T = TypeVar("T")
 Progress = Callable[[float], None]  # from 0 to 1. It stops the work by raising an error.
 TIMEOUT_SECONDS = 30  # to connect, and between chunks
 REPORT_SECONDS = 0.2
@@ -32,7 +31,7 @@ class _AbandonedError(Exception):
     pass
 
 
-def stoppable(work: Callable[[Progress], T], progress: Progress) -> T:
+def stoppable[T](work: Callable[[Progress], T], progress: Progress) -> T:
     """Do `work` in a thread, so that `progress` is called even while a server says nothing."""
     outcome: Future[T] = Future()
     abandoned, latest = threading.Event(), [0.0]

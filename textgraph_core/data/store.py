@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from textgraph_core.data.dataset import Dataset, read_dataset_info
 from textgraph_core.data.records import ID_PATTERN, DatasetInfo
@@ -12,8 +11,6 @@ from textgraph_core.errors import DamagedError, MissingError, TextGraphError
 from textgraph_core.paths import SHIPPED, workspace_root
 from textgraph_core.storage import clear_leftovers, remove_folder, scratch_in, visible_folders
 from textgraph_core.translation.terms import term
-
-T = TypeVar("T")
 
 
 class DatasetStore:
@@ -77,7 +74,7 @@ class DatasetStore:
             for folder in (parent, *visible_folders(parent)):
                 clear_leftovers(folder)
 
-    def readable(self, kind: str, read: Callable[[Path], T]) -> list[T]:
+    def readable[T](self, kind: str, read: Callable[[Path], T]) -> list[T]:
         """The records of all items of this kind that are not damaged."""
         found = {}
         for root in (SHIPPED, self.root):

@@ -4,15 +4,13 @@ Left alone, that cache reaches 14 GB in one epoch of a graph model: see pytorch'
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 import torch
 
-T = TypeVar("T")
 KEPT_SHAPES = 16
 
 
-def freeing(batches: Iterable[T], device: str) -> Iterator[T]:
+def freeing[T](batches: Iterable[T], device: str) -> Iterator[T]:
     """The same batches. On Apple's GPU, the cache is freed after every few, and after the last."""
     try:
         for count, batch in enumerate(batches, 1):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
@@ -67,11 +67,7 @@ class Output:
     penalty: Tensor | float = 0.0  # added to the training loss
 
 
-S = TypeVar("S", bound=ModelSettings)
-B = TypeVar("B", bound=Batch)
-
-
-class Model(nn.Module, Generic[S, B]):
+class Model[S: ModelSettings, B: Batch](nn.Module):
     """Training calls `prepare` once, `batch` and `forward` for each step, and then `settle`."""
 
     def __init__(self, settings: S, shape: Shape) -> None:
@@ -98,7 +94,7 @@ class Model(nn.Module, Generic[S, B]):
         """After each epoch: store what prediction reads and no document changes."""
 
 
-class SolvedModel(Model[S, B]):
+class SolvedModel[S: ModelSettings, B: Batch](Model[S, B]):
     """A model with a solver of its own, in place of gradient steps. It runs on the CPU."""
 
     # What validation chooses between. Each names itself when printed.

@@ -1,7 +1,6 @@
 """What the models with one graph per document inherit: aggregation, graphs and batching."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.graph import Graph
@@ -13,10 +12,8 @@ from textgraph_core.models.word_model import WordModel
 from textgraph_core.recipes.document_graphs import GraphModelSettings
 from textgraph_core.text.vocabulary import Documents
 
-S = TypeVar("S", bound=GraphModelSettings)
 
-
-class GraphModel(WordModel[S, GraphBatch]):
+class GraphModel[S: GraphModelSettings](WordModel[S, GraphBatch]):
     """A subclass writes `forward`, and `adjacency` unless it takes the usual Â."""
 
     def __init__(self, settings: S, shape: Shape) -> None:

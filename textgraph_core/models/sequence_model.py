@@ -1,7 +1,5 @@
 """What the models that read a text in its order inherit. Each position is a node."""
 
-from typing import TypeVar
-
 from textgraph_core.builders.document import build_graph
 from textgraph_core.builders.graph import Graph, position_nodes
 from textgraph_core.builders.settings import GraphSettings
@@ -10,11 +8,8 @@ from textgraph_core.models.word_model import WordModel
 from textgraph_core.recipes.word_models import WordModelSettings
 from textgraph_core.text.vocabulary import Documents
 
-S = TypeVar("S", bound=WordModelSettings)
-B = TypeVar("B", bound=NodeBatch)
 
-
-class SequenceModel(WordModel[S, B]):
+class SequenceModel[S: WordModelSettings, B: NodeBatch](WordModel[S, B]):
     """Its `graph_of` is for drawing. The model passes no messages, so no edge can be cut."""
 
     def positions(self, documents: Documents) -> NodeBatch:

@@ -11,11 +11,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from textgraph_core.errors import TextGraphError
-
-T = TypeVar("T")
 
 # The steps that lessons look for. Any other name will do for the rest, and a step that gives one
 # number for each node is shown by its name when a word is clicked.
@@ -50,7 +48,7 @@ def step(name: str, formula: str) -> None:
         current.begun.append(Step(name, formula))
 
 
-def keep(value: T) -> T:
+def keep[T](value: T) -> T:
     if current := _current.get():
         value = current.instead.get(len(current.done), value)
         current.done.append(current.begun.pop())

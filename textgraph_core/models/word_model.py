@@ -1,7 +1,6 @@
 """What the models that start from word vectors inherit: their inputs and their last layer."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from torch import Tensor
@@ -14,11 +13,8 @@ from textgraph_core.models.ops.tables import WordInput
 from textgraph_core.recipes.word_models import WordModelSettings
 from textgraph_core.text.vocabulary import Documents
 
-S = TypeVar("S", bound=WordModelSettings)
-B = TypeVar("B", bound=NodeBatch)
 
-
-class WordModel(Model[S, B]):
+class WordModel[S: WordModelSettings, B: NodeBatch](Model[S, B]):
     def __init__(self, settings: S, shape: Shape) -> None:
         super().__init__(settings, shape)
         self.word_input = WordInput(settings, shape.words, shape.vector_width)

@@ -54,7 +54,7 @@ class Ring:
         """Its distribution over these labels, by which it is placed."""
         columns = [self.graph.labels.index(label) for label in self.labels]
         shares = self.graph.even_shares[self.graph.place(word), columns]
-        return shares / max(shares.sum(), 1e-12)
+        return shares / shares.sum().clip(min=1e-12)
 
     def word_node(self, word: str, level: int, turn: int) -> Node:
         """A word of one label stands outside the ring. `turn` fans out words that share a spot."""

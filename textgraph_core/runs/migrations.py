@@ -1,13 +1,11 @@
 """Reading runs of earlier formats. Each value here is what that release did, and never changes."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from textgraph_core.models import MODELS
 from textgraph_core.recipes import Recipe
 from textgraph_core.translation import Phrase
-
-T = TypeVar("T")
 
 # Notes that only earlier runs hold. Being here keeps them in the catalogues.
 EARLIER_NOTES = (
@@ -69,7 +67,7 @@ def upgraded_settings(model: str, settings: Mapping[str, Any]) -> dict[str, Any]
     return {"emphasis": False, **_SETTINGS.get(model, {}), **added, **settings}
 
 
-def upgraded_tensors(model: str, tensors: Mapping[str, T]) -> dict[str, T]:
+def upgraded_tensors[T](model: str, tensors: Mapping[str, T]) -> dict[str, T]:
     return {_TENSORS.get(model, {}).get(name, name): tensor for name, tensor in tensors.items()}
 
 

@@ -96,7 +96,7 @@ def _missing_kernels() -> Obstacle | None:
         return None
     return Obstacle(
         Phrase("this build of torch is too new for the {name}", name=torch.cuda.get_device_name()),
-        Phrase("Install its build for CUDA 12.6, from pytorch.org."),
+        Phrase("Install torch 2.14's build for CUDA 12.6, from pytorch.org."),
     )
 
 

@@ -12,11 +12,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, Self, SupportsIndex, TypeVar
+from typing import Any, Self, SupportsIndex
 
 from textgraph_core.translation.catalogues import ENGLISH, languages, translations
 
-T = TypeVar("T")
 # Each thread has its own, and the app's tabs are threads.
 _language = ContextVar("language", default=ENGLISH)
 
@@ -76,7 +75,7 @@ def lookup(template: str, plural: str = "", context: str = "", count: int = 1) -
     return catalogue.pgettext(context, template) if context else catalogue.gettext(template)
 
 
-def translated(value: T) -> T | str:
+def translated[T](value: T) -> T | str:
     """Anything but a phrase stays as it is."""
     return value.read() if isinstance(value, Phrase) else value
 

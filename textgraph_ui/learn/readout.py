@@ -50,7 +50,7 @@ def show(context: Context) -> Question:
             "It is {label} at {share}. With no messages, the same readout would say {other} at "
             "{other_share}.",
             label=context.chip(labels[likeliest[0]]),
-            share=percent(numbers.probabilities.max()),
+            share=percent(float(numbers.probabilities.max())),
             other=context.chip(labels[alone.argmax()]),
             other_share=percent(alone.max()),
         ),

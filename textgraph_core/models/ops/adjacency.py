@@ -6,7 +6,7 @@ in their `side`.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from torch import Tensor
@@ -16,7 +16,6 @@ from textgraph_core.builders.graph import Graph
 from textgraph_core.models.ops.moving import move
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor
 
-T = TypeVar("T")
 # A message is a node's own, or goes along its edge's arrow, or against it.
 LOOP, ALONG, AGAINST = SIDES = range(3)
 
@@ -127,7 +126,7 @@ class Adjacency:
     def nodes(self) -> int:
         return len(self.word_ids)
 
-    def once(self, name: str, work: Callable[[], T]) -> T:
+    def once[T](self, name: str, work: Callable[[], T]) -> T:
         """The result of `work`, on this batch's device. Later epochs get the first one's."""
         if name not in self.worked_out:
             self.worked_out[name] = move(work(), self.weight.device)

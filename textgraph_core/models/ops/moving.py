@@ -1,13 +1,11 @@
 """Moving batches and models to a device, and the room that they take there."""
 
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class SharedRows:
         return self.table.index_select(0, self.places)
 
 
-def move(value: T, device: str | torch.device) -> T:
+def move[T](value: T, device: str | torch.device) -> T:
     """`value` with its tensors on `device`, through containers and modules' attributes."""
 
     def moved(item: Any) -> Any:
