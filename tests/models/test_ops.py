@@ -45,7 +45,10 @@ def test_blending_has_the_gradients_of_torchs_lerp(compiled):
 
 @pytest.mark.parametrize("then", [None, torch.sigmoid, torch.tanh])
 @pytest.mark.parametrize(("rows", "bias"), [(3, True), (256, False), (1001, True)])
-def test_a_dense_layer_is_a_linear_one_for_any_number_of_rows(rows, bias, then):
+def test_a_dense_layer_is_a_linear_one_for_any_number_of_rows(rows, bias, then, monkeypatch):
+    monkeypatch.setattr(
+        f"{Dense.__module__}.ONEDNN_IN_FLOAT32", torch.backends.mkldnn.is_available()
+    )
     torch.manual_seed(0)
     layer = Dense(12, 5, bias=bias)
     parts = [torch.randn(rows, width, requires_grad=True) for width in (4, 8)]

@@ -197,7 +197,9 @@ def test_metrics_agree_with_scikit_learn(toy):
     run = train(noisy, Request(model="tfidf"))
     test = noisy.frame.iloc[noisy.rows("test")]
     predicted = run.predictor.predict(test.text.tolist())
-    expected = metrics.precision_recall_fscore_support(test.label, predicted, zero_division=0)
+    expected = metrics.precision_recall_fscore_support(
+        test.label, predicted, average=None, zero_division=0
+    )
     table = per_label(run.info.test)
     columns = table[["precision", "recall", "f1", "documents"]]
     np.testing.assert_allclose(columns.fillna(0).T, expected)

@@ -1,8 +1,7 @@
 """A linear layer for the thousands of nodes in a batch.
 
-On a CPU it calls oneDNN, which uses the whole of AMD's processors too, and applies an activation
-in the same pass. oneDNN compiles a kernel for each number of rows, which takes longer than running
-it. So rows of zeros are added, up to one of a few sizes.
+In bfloat16, and on AMD's newer processors, it calls oneDNN. That compiles a kernel for each number
+of rows, which takes longer than running it. So rows of zeros are added, up to one of a few sizes.
 """
 
 from collections.abc import Callable
@@ -11,12 +10,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from textgraph_core.features.precision import has_bfloat16
+
 Activation = Callable[[Tensor], Tensor]
 FEWEST_ROWS = 256
 SIZES_PER_DOUBLING = 8
-HAS_ONEDNN = (
-    torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
-)
+# torch's usual library leaves their AVX-512 unused, and is half as fast. Elsewhere it is no slower.
+ONEDNN_IN_FLOAT32 = "AMD" in torch.cpu.get_capabilities()["cpu_name"] and has_bfloat16("cpu")
 _SLOPES = {
     "sigmoid": torch.ops.aten.sigmoid_backward.grad_input,
     "tanh": torch.ops.aten.tanh_backward.grad_input,
@@ -27,7 +27,8 @@ class Dense(nn.Linear):
     def forward(self, *parts: Tensor, then: Activation | None = None) -> Tensor:
         """then([parts side by side] W + b), where `then` is torch's sigmoid or tanh."""
         x = parts[0]
-        if HAS_ONEDNN and x.is_cpu and x.dim() == 2 and len(x) >= FEWEST_ROWS:
+        gains = ONEDNN_IN_FLOAT32 or torch.is_autocast_enabled("cpu")
+        if gains and x.is_cpu and x.dim() == 2 and len(x) >= FEWEST_ROWS:
             return _Padded.apply(then.__name__ if then else "none", self.weight, self.bias, *parts)
         y = super().forward(torch.cat(parts, dim=-1) if parts[1:] else x)
         return then(y) if then else y
