@@ -4,8 +4,9 @@ ifeq ($(OS),Windows_NT)
 PYTHON := python
 BIN := .venv/Scripts
 endif
+PYTEST = $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test parsers translations pretrained accuracy languages graphs edges calibration label-errors speed gpu-check
+.PHONY: run test test-slow parsers translations pretrained accuracy languages graphs edges calibration label-errors speed gpu-check
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py
@@ -15,7 +16,10 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 # spaCy's English and Chinese parsers, for the dependency graph's tests and benchmark.
 parsers: .venv/installed-dev

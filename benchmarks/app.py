@@ -20,6 +20,7 @@ from textgraph_core.trainers.training import train
 from textgraph_ui.learn.lessons import LESSONS
 
 Row = list[object]
+READING_MS = 5_000  # over Train's form
 PAGES = ("Learn", "Label graph", "Errors", "Data", "Train", "Compare", "Apply", "Document graph")
 
 # From the user's last press to the frame after the rerun that it caused.
@@ -118,6 +119,7 @@ def small_data(browser: Browser, home: Path) -> Iterator[Row]:
         yield spread("Page switch, first visit; the app in Chinese", times)
         chinese.page.close()
         app.open(f"train?dataset={NEWS}")
+        app.page.wait_for_timeout(READING_MS)
         started = time.perf_counter()
         app.page.locator(".st-key-start_training button").click()
         card = app.page.locator(".st-key-run_card", has_text="Device:", has_not_text="as requested")

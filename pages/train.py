@@ -3,7 +3,7 @@
 import streamlit as st
 
 from textgraph_core.translation import tr
-from textgraph_ui import empty_states, selection, widgets
+from textgraph_ui import empty_states, selection, store, widgets
 from textgraph_ui.train import form, jobs, run_list
 
 with widgets.row(wrap=False):
@@ -18,5 +18,6 @@ else:
     with left:
         if empty_states.has_documents(chosen):
             form.show(chosen, beside=progress.container())
+            store.queue().expect_job()
     with progress:
         jobs.show(chosen)

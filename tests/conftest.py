@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import support
+from textgraph_core.process import own_process
 
 # Tiny tensors gain nothing from threads, and tests run side by side.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tuned_process():
+    with own_process():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -270,3 +270,8 @@ def english_in(text):
     text = re.sub(r"（[A-Za-z -]+）|\S*[_/]\S*|\b[a-z0-9]+(?:[-.][a-z0-9]+)+", " ", text)
     words = re.findall(r"\b[A-Za-z][a-z]+\b", text, re.ASCII)
     return [word for word in words if word not in KEPT_IN_CHINESE]
+
+
+def slow_but(kept, cases):
+    """`cases` for `parametrize`, of which only those in `kept` run without `make test-slow`."""
+    return [case if case in kept else pytest.param(case, marks=pytest.mark.slow) for case in cases]

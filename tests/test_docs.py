@@ -30,7 +30,8 @@ def reviews(tmp_path, monkeypatch):
     "line",
     [line for page in PAGES for block in blocks(page, "bash") for line in block.splitlines()],
 )
-def test_commands(line, capsys):
+def test_commands(line, capsys, monkeypatch):
+    monkeypatch.setattr("textgraph_core.recipes.word_models.MIN_STEPS", 10)  # no score is judged
     program, *arguments = shlex.split(line)
     assert (program, cli.main(arguments)) == ("textgraph", 0)
     assert capsys.readouterr().out.strip()

@@ -94,6 +94,7 @@ def test_a_parse_is_drawn_with_arrows_and_names(app, look, home, toy):
     assert (saved.is_directed(), saved.edges["chased", "dog"]["relation"]) == (True, "nsubj")
 
 
+@pytest.mark.slow
 def test_train_and_compare_offer_both_recipes(app, look, toy):
     app.open(f"train?dataset={toy.info.id}&model=pdgcn")
     app.press("The paper's")

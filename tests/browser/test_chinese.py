@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from tests.support import english_in
+from tests.support import english_in, slow_but
 from textgraph_core.data.catalogue import CATALOGUE
 from textgraph_ui.learn.lessons import LESSONS
 from textgraph_ui.learn.real_data import EXAMPLES
@@ -99,7 +99,9 @@ def each_menu(app, opened):
         app.settle()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    "page", slow_but({"?", "learn?lesson=message", "labels?", "train?"}, PAGES)
+)
 def test_no_view_has_english_of_ours(app, page, opened_menus, look):
     app.open(page)
     quoted = QUOTED.get(page, "")

@@ -7,6 +7,7 @@ from textgraph_core import Request, Workspace, train
 from textgraph_core.data.versions import Changes, revise
 
 
+@pytest.mark.slow
 def test_a_student_compares_two_models_on_one_error(app, look):
     app.open("compare?dataset=sample-news&first=sample-news-texting&second=sample-news-pdgcn")
     expect(app.text("McNemar")).to_be_visible()

@@ -10,6 +10,7 @@ from textgraph_core import Workspace
 
 
 @needs_hub
+@pytest.mark.slow
 def test_training_with_an_encoder_and_explaining_an_error(app, look, home):
     dataset = dataset_of(noisy_rows(per_label=40, noise=0.3))
     Workspace(home).add_dataset(dataset)
@@ -34,6 +35,7 @@ def test_training_with_an_encoder_and_explaining_an_error(app, look, home):
     look("what-if")
 
 
+@pytest.mark.slow
 def test_a_dictionary_keeps_a_term_whole_and_its_score_is_a_sum(app, look, tmp_path):
     (tmp_path / "terms.txt").write_text("银行股\n央行下调\n", encoding="utf-8")
     app.open("train?dataset=sample-chinese&model=pdgcn")

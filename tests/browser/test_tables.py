@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from textgraph_core import Workspace, table
@@ -10,6 +11,7 @@ from textgraph_core.trainers.table_rows import PDGCN_TABLES
 from textgraph_ui.actions import ECHO_SECONDS
 
 
+@pytest.mark.slow
 def test_a_table_from_its_start_to_its_files(app, look, home, toy, tmp_path):
     def press_later(name):  # or it would count as half of a double click
         app.page.wait_for_timeout(1000 * ECHO_SECONDS)

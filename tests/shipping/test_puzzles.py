@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from tests import typed_reviews
+from tests.support import slow_but
 from textgraph_core import Request, explain, train
 from textgraph_core.analysis.edge_worth import CUT_ALL, turning_edge
 from textgraph_core.analysis.leanings import leanings
@@ -36,12 +37,13 @@ def test_every_text_has_one_twin_in_its_own_split(workspace, name):
         ("puzzle-order", {"directed": True}, SOLVED),
     ],
 )
+@pytest.mark.slow
 def test_the_default_texting(workspace, name, settings, bounds):
     run = train(workspace.dataset(name), Request(model="texting", settings=settings, device="cpu"))
     assert bounds[0] <= run.info.test.accuracy <= bounds[1]
 
 
-@pytest.mark.parametrize("language", ["", "-zh"])
+@pytest.mark.parametrize("language", slow_but({""}, ["", "-zh"]))
 @pytest.mark.parametrize(
     ("name", "changes", "bounds"),
     [

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import torch
 
-from tests.support import ROOT, dataset_of, noisy_rows
+from tests.support import ROOT, dataset_of, noisy_rows, slow_but
 from textgraph_core import Request, add_label, load_dataset, train
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.data.splits import complete_split, fold_numbers
@@ -22,7 +22,7 @@ def judged(predictor, texts, labels):
     return probabilities.max(axis=1), answers == np.array(labels)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", slow_but({"textlevel", "texting", "pdgcn", "tfidf"}, MODELS))
 def test_mean_confidence_is_the_accuracy_on_300_noisy_rows(model):
     run = train(dataset_of(noisy_rows(100, 0.3)), Request(model=model, settings={"epochs": 20}))
     confidence, right = judged(run.predictor, *zip(*noisy_rows(700, 0.3, seed=1), strict=True))
@@ -30,6 +30,7 @@ def test_mean_confidence_is_the_accuracy_on_300_noisy_rows(model):
 
 
 @pytest.mark.parametrize("file", ["benchmarks/mr.csv.gz", "files/sms_spam_uci/sms.tsv"])
+@pytest.mark.slow
 def test_confidence_is_true_on_300_real_rows(shared_data, file):
     whole = load_dataset(shared_data / file).frame
     rows, test = (

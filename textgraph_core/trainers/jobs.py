@@ -210,6 +210,11 @@ class JobQueue:
             else:
                 threading.Thread(target=self._watch, args=(worker,), daemon=True).start()
 
+    def expect_job(self) -> None:
+        """Have a worker load torch now. If none can start, submitting the job will say why."""
+        with suppress(OSError):
+            self.ensure_worker()
+
     @property
     def starting_mark(self) -> Path:
         """There from when a worker is started until it is ready."""
@@ -254,7 +259,8 @@ def _start_worker(root: Path) -> "subprocess.Popen[bytes]":
             [sys.executable, "-m", "textgraph_core.trainers.worker", str(root.resolve())],
             # From here `-m` finds this copy of the package, whether or not it is installed.
             cwd=Path(textgraph_core.__file__).parents[1],
-            env={**os.environ, "PYTHONUTF8": "1"},
+            # While the browser has one core, a thread that waits by spinning wastes another.
+            env={"GOMP_SPINCOUNT": "3000", **os.environ, "PYTHONUTF8": "1"},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -26,7 +26,7 @@ from textgraph_core.translation import Phrase
 
 REPORT_SECONDS = 0.25
 # Staying a while spares the next job the seconds that loading torch takes.
-IDLE_SECONDS = 15
+IDLE_SECONDS = 45
 
 # Silent unless this module is the main program, whose output goes to the workspace's worker.log.
 log = logging.getLogger(__name__)
