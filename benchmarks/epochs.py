@@ -59,8 +59,8 @@ def measure(name: str, dataset: Dataset, device: str) -> dict[tuple[str, bool], 
         return float(loss.detach())  # waits for the device
 
     epochs: dict[tuple[str, bool], Callable[[], float]] = {
-        (whose, lowered): partial(epoch, lowered and has_bfloat16(device))
-        for lowered in (False, True)
+        (whose, lowered): partial(epoch, lowered)
+        for lowered in sorted({False, has_bfloat16(device)})
         for whose, epoch in (("ours", our_epoch), ("peer", their_epoch))
     }
     rounds = [
@@ -71,9 +71,13 @@ def measure(name: str, dataset: Dataset, device: str) -> dict[tuple[str, bool], 
 
 def cells(seconds: dict[tuple[str, bool], float]) -> list[str]:
     """The peer takes whichever precision is faster for it."""
-    ours, theirs = seconds["ours", True], min(seconds["peer", True], seconds["peer", False])
-    plain = seconds["peer", False] / seconds["ours", False]
-    return [f"{ours:#.2g} / {theirs:#.2g}", f"**{theirs / ours:.1f} ×**", f"{plain:.1f} ×"]
+    can_lower = ("ours", True) in seconds
+    ours, theirs = (
+        seconds["ours", can_lower],
+        min(seconds["peer", can_lower], seconds["peer", False]),
+    )
+    plain = [f"{seconds['peer', False] / seconds['ours', False]:.1f} ×"] * can_lower
+    return [f"{ours:#.2g} / {theirs:#.2g}", f"**{theirs / ours:.1f} ×**", *plain]
 
 
 def main() -> None:
@@ -81,16 +85,18 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--models", nargs="+", default=PEERS, help="the others' cells are kept")
     options = parser.parse_args()
+    can_lower = has_bfloat16(options.device)
+    columns = ["ours / peer", "ratio", *["in float32"] * can_lower]
 
     def row(name: str) -> Sequence[str | None]:
         if name not in options.models:
-            return [None] * 3 * len(DATASETS)
+            return [None] * len(columns) * len(DATASETS)
         datasets = (report.dataset(data, options.data) for data in DATASETS)
         return [cell for one in datasets for cell in cells(measure(name, one, options.device))]
 
-    columns = ("ours / peer", "ratio", "in float32")
     header = ["Model", *(f"{title}: {one}" for title in DATASETS.values() for one in columns)]
-    report.write_table(f"epochs-{options.device}", header, ([f"`{m}`", *row(m)] for m in PEERS))
+    table = f"epochs-{options.device}" + "-float32" * (not can_lower)
+    report.write_table(table, header, ([f"`{m}`", *row(m)] for m in PEERS))
 
 
 if __name__ == "__main__":
