@@ -7,16 +7,20 @@ are sorted `EdgeIndex`es with full caches, which was the fastest of its three wa
 
 import copy
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch_geometric import EdgeIndex
-from torch_geometric.data import Data
-from torch_geometric.nn import SimpleConv, global_max_pool
-from torch_geometric.utils import sort_edge_index, spmm
 
 from textgraph_core.models.ops.sparse import SparseMatrix, float_tensor
+
+# PyTorch Geometric calls this as it loads, for layers that no peer uses. torch has dropped it.
+with patch("torch.jit.script", lambda unchanged: unchanged, create=True):
+    from torch_geometric import EdgeIndex
+    from torch_geometric.data import Data
+    from torch_geometric.nn import SimpleConv, global_max_pool
+    from torch_geometric.utils import sort_edge_index, spmm
 
 Weighted = tuple[EdgeIndex, Tensor]
 
