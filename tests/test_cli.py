@@ -193,3 +193,11 @@ def test_help_loads_no_large_library():
     imports = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "textgraph_core.models" in imports
     assert [name for name in ("numpy", "pydantic", "babel", "torch") if name in imports] == []
+
+
+def test_a_command_that_has_loaded_triton_ends_in_silence():
+    """transformers loads it, beside torch's CUDA build."""
+    pytest.importorskip("triton")
+    code = "import triton; from textgraph_core import cli; cli.program()"
+    ended = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,7 +20,8 @@ def own_process() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.freeze()
+        if "triton" not in sys.modules:  # it would print pages about the objects that were left
+            gc.freeze()
 
 
 def _keep_freed_memory() -> None:

@@ -27,8 +27,9 @@ def tanh(x: Tensor) -> Tensor:
 
 
 def blend(start: Tensor, end: Tensor, share: Tensor) -> Tensor:
-    """(n, d) (1 − share) start + share · end, where `share` is (n, 1)."""
-    return (_Blend.apply if gains_by_compiling(start) else torch.lerp)(start, end, share)
+    """(n, d) (1 − share) start + share · end."""
+    by_row = start.shape == end.shape and share.shape == (len(start), 1)
+    return (_Blend.apply if by_row and gains_by_compiling(start) else torch.lerp)(start, end, share)
 
 
 class _Blend(torch.autograd.Function):
