@@ -40,7 +40,6 @@ def measure(name: str, dataset: Dataset, device: str) -> dict[tuple[str, bool], 
     batches = [peer.collate(batch, model).to(device) for batch in ours.batches]
     if device != "cpu":
         ours = GradientSteps(model, data, device, seed=0, epochs=10)
-        ours.run_epoch(0)
     optimiser = torch.optim.AdamW(peer.to(device).parameters(), fused=True)
     gains = ours.is_lowered
 

@@ -13,7 +13,6 @@ from textgraph_core.models.base import TrainingData
 from textgraph_core.models.ops.moving import bytes_of, move
 from textgraph_core.runs.run import Run
 from textgraph_core.trainers import steps
-from textgraph_core.trainers.devices import seeded
 
 GRADIENT_MODELS = [model for model in MODELS if model not in ("tfidf", "ensemble")]
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -28,7 +27,7 @@ class OneDevice(TorchDispatchMode):
         return operation(*arguments, **options or {})
 
 
-def prepared_steps(run, toy, device, epochs=1):
+def prepared_steps(run, toy, device):
     classifier, train_rows = run.predictor, toy.frame.iloc[toy.rows("train")]
     documents = classifier.encode(train_rows.text.tolist())
     data = TrainingData(
@@ -38,7 +37,7 @@ def prepared_steps(run, toy, device, epochs=1):
     )
     model = type(classifier.model)(classifier.model.settings, classifier.model.shape)
     model.prepare(data)
-    return steps.GradientSteps(model, data, device, seed=0, epochs=epochs)
+    return steps.GradientSteps(model, data, device, seed=0, epochs=1)
 
 
 @pytest.mark.parametrize(
@@ -107,23 +106,6 @@ def test_a_batch_that_has_been_used_moves_with_what_was_worked_out_from_it(toy, 
     stepper.loss(0)
     with OneDevice():
         assert move(stepper.model, "meta")(move(stepper.batches[0], "meta")).logits.is_meta
-
-
-@needs_cuda
-@pytest.mark.parametrize("model", GRADIENT_MODELS)
-def test_replayed_steps_train_as_plain_ones_do(model, toy, trained):
-    """With dropout and a falling step size, neither of which may be frozen into a recording."""
-    small = {"batch_size": 9} if hasattr(MODELS[model].settings, "batch_size") else {}
-
-    def losses(replays):
-        with seeded(0):
-            stepper = prepared_steps(trained(model, **small), toy, "cuda", epochs=5)
-        stepper.replayed = stepper.replayed if replays else None
-        result = [stepper.run_epoch(epoch) for epoch in range(5)]
-        assert not replays or len(stepper.replayed.recorded) == len(stepper.batches)
-        return result
-
-    np.testing.assert_allclose(losses(True), losses(False), rtol=2e-3)
 
 
 def test_a_step_with_an_encoder_needs_nothing_from_the_host(toy, trained, tiny_encoder):

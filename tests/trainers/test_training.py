@@ -239,7 +239,7 @@ def test_row_updates_equal_sparse_adam(compiled_from, monkeypatch):
     for rows in ([0, 2], [2, 5], [0, 1, 2]):
         for table, linear in (ours, theirs):
             linear(table(torch.tensor(rows)) + 1).square().sum().backward()
-        optimiser.step()
+        optimiser.step(1.0, 1.0)
         for reference in references:
             reference.step()
             reference.zero_grad()

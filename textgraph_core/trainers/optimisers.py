@@ -23,11 +23,7 @@ class Adam:
         tables = {id(part.weight) for part in model.modules() if isinstance(part, RowTable)}
         self.parameters = dict(model.named_parameters())
         self.is_table = {name: id(value) in tables for name, value in self.parameters.items()}
-        self.full_rates, self.decay, self.epsilon = (rate, row_rate), decay, epsilon
-        # As tensors, so that a step that a GPU has recorded reads their present values.
-        device = next(model.parameters()).device
-        self.rate, self.row_rate = (torch.zeros((), device=device) for _ in range(2))
-        self.scale_rates(1.0, 1.0)
+        self.rate, self.row_rate, self.decay, self.epsilon = rate, row_rate, decay, epsilon
         self.state: dict[str, Tensor] = {}
         for name, value in self.parameters.items():
             self.state[f"mean/{name}"] = torch.zeros_like(value)
@@ -38,13 +34,9 @@ class Adam:
         for name, tensor in self.state.items():
             tensor.copy_(saved[name])
 
-    def scale_rates(self, scale: float, row_scale: float) -> None:
-        self.rate.fill_(scale * self.full_rates[0])
-        self.row_rate.fill_(row_scale * self.full_rates[1])
-
     @torch.no_grad()
-    def step(self) -> None:
-        """Apply and clear the gradients."""
+    def step(self, scale: float, row_scale: float) -> None:
+        """Apply and clear the gradients, with the two step sizes multiplied by these scales."""
         dense = []
         for name, value in self.parameters.items():
             gradient, value.grad = value.grad, None
@@ -53,27 +45,24 @@ class Adam:
             whole = [value, self.state[f"mean/{name}"], self.state[f"square/{name}"]]
             steps = self.state[f"steps/{name}"]
             if self.is_table[name]:
-                self._update_rows(whole, gradient._indices()[0], gradient._values(), steps)
+                self._update_rows(whole, gradient, steps, row_scale * self.row_rate)
             else:
                 dense.append([*whole, gradient.contiguous(), steps])
-        self._update(dense, self.rate, self.decay)
+        self._update(dense, scale * self.rate, self.decay)
 
-    def _update_rows(
-        self, whole: list[Tensor], rows: Tensor, values: Tensor, steps: Tensor
-    ) -> None:
-        gradient = values.contiguous()
+    def _update_rows(self, whole: list[Tensor], sparse: Tensor, steps: Tensor, rate: float) -> None:
+        rows, gradient = sparse._indices()[0], sparse._values().contiguous()
         if gains_by_compiling(whole[0]):
             from textgraph_core.models.ops.compiled import adam_on_rows
 
-            count, rate = float(steps.add_(1)), float(self.row_rate)
-            adam_on_rows(rows, gradient, *whole, BETAS, count, rate, self.epsilon)
+            adam_on_rows(rows, gradient, *whole, BETAS, float(steps.add_(1)), rate, self.epsilon)
             return
         touched = [tensor.index_select(0, rows) for tensor in whole]
-        self._update([[*touched, gradient, steps]], self.row_rate, 0.0)
+        self._update([[*touched, gradient, steps]], rate, decay=0.0)
         for tensor, updated in zip(whole, touched, strict=True):
             tensor.index_copy_(0, rows, updated)
 
-    def _update(self, groups: list[list[Tensor]], rate: Tensor, decay: float) -> None:
+    def _update(self, groups: list[list[Tensor]], rate: float, decay: float) -> None:
         values, means, squares, gradients, steps = map(list, zip(*groups, strict=True))
         adam(
             values,

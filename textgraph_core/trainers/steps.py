@@ -17,7 +17,6 @@ from textgraph_core.trainers.batches import Batches
 from textgraph_core.trainers.devices import seeded
 from textgraph_core.trainers.losses import choose_loss
 from textgraph_core.trainers.optimisers import Adam
-from textgraph_core.trainers.replaying import Replayed
 
 
 class GradientSteps:
@@ -33,14 +32,13 @@ class GradientSteps:
         self.batches = Batches(model, map(data.documents.take, parts), device)
         self.targets = [torch.from_numpy(data.targets[rows]).to(device) for rows in parts]
         move(model, device)
+        # A GPU is kept waiting by the host at these sizes, and would gain nothing.
         self.is_lowered = device == "cpu" and has_bfloat16(device) and settings.gains_by_bfloat16
         row_rate = settings.word_rate(model.shape.labels)
         self.optimiser = Adam(
             model, settings.learning_rate, row_rate, settings.weight_decay, settings.epsilon
         )
         self.criterion = choose_loss(settings, size, model.shape.labels, epochs * len(parts))
-        stay_in_place = device == "cuda" and len(self.batches.kept) == len(parts)
-        self.replayed = Replayed() if stay_in_place else None
 
     def run_epoch(self, epoch: int, interrupted: Callable[[], bool] = lambda: False) -> float:
         """Train for epoch number `epoch`, counted from 0, and return its mean loss."""
@@ -50,19 +48,14 @@ class GradientSteps:
         losses = []
         with seeded(int(rng.integers(2**62)), self.device):
             for step, number in enumerate(freeing(rng.permutation(len(self.batches)), self.device)):
+                loss = self.loss(number)
+                loss.backward()
                 progress = (epoch + (step + 0.5) / len(self.batches)) / self.epochs
-                self.optimiser.scale_rates(*self._scales(progress))
-                replayed = self.replayed
-                losses.append(replayed.run(self.step, number) if replayed else self.step(number))
+                self.optimiser.step(*self._scales(progress))
+                losses.append(loss.detach())
                 if interrupted():
                     break
         return float(torch.stack(losses).mean())  # the epoch's only copy back to the host
-
-    def step(self, number: int) -> Tensor:
-        loss = self.loss(number)
-        loss.backward()
-        self.optimiser.step()
-        return loss.detach()
 
     def loss(self, number: int) -> Tensor:
         batch, targets = self.batches[number], self.targets[number]
