@@ -16,7 +16,9 @@ Activation = Callable[[Tensor], Tensor]
 FEWEST_ROWS = 256
 SIZES_PER_DOUBLING = 8
 # torch's usual library leaves their AVX-512 unused, and is half as fast. Elsewhere it is no slower.
-ONEDNN_IN_FLOAT32 = "AMD" in torch.cpu.get_capabilities()["cpu_name"] and has_bfloat16("cpu")
+ONEDNN_IN_FLOAT32 = has_bfloat16("cpu") and "AMD" in torch.cpu.get_capabilities().get(
+    "cpu_name", ""
+)
 _SLOPES = {
     "sigmoid": torch.ops.aten.sigmoid_backward.grad_input,
     "tanh": torch.ops.aten.tanh_backward.grad_input,
