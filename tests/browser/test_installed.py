@@ -55,9 +55,9 @@ def test_the_installed_command_trains_and_starts_the_app(browser, tmp_path):
         assert app.edges() > 0
         assert app.graph.evaluate("(root) => root.panel.theme.accent") == "#5b3fd6"
         expect(app.page.get_by_role("button", name="Deploy")).to_have_count(0)
-        app.open(f"train?run={result['run']}&model=tfidf")
+        app.open(f"train?run={result['run']}&model=window-gcn")
         app.page.locator(".st-key-start_training button").click()
-        expect(app.page.locator(".st-key-run_card")).to_contain_text("TF-IDF")
+        expect(app.page.locator(".st-key-run_card")).to_contain_text("Window-GCN")
         expect(app.page.locator(".st-key-run_card")).not_to_contain_text("as requested")
         app.open("?lang=zh")
         expect(app.graph.locator(".edge-count")).to_have_text("5 条边")
