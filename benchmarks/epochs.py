@@ -1,6 +1,6 @@
 """Seconds per training epoch, ours beside PyTorch Geometric's, taking turns in one process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from textgraph_core.process import own_process
 from textgraph_core.trainers.preparation import set_up
 from textgraph_core.trainers.steps import GradientSteps
 
-DATASETS = {"r8": "R8", "mr": "MR"}
+DATASETS = {"r8": "R8", "mr": "MR", "20ng": "20NG"}
 ROUNDS = 3
 
 
@@ -83,15 +83,17 @@ def main() -> None:
     parser = report.parser(__doc__)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--models", nargs="+", default=PEERS, help="the others' cells are kept")
+    parser.add_argument("--datasets", nargs="+", default=DATASETS, help="likewise")
     options = parser.parse_args()
     can_lower = has_bfloat16(options.device)
     columns = ["ours / peer", "ratio", *["in float32"] * can_lower]
 
-    def row(name: str) -> Sequence[str | None]:
-        if name not in options.models:
-            return [None] * len(columns) * len(DATASETS)
-        datasets = (report.dataset(data, options.data) for data in DATASETS)
-        return [cell for one in datasets for cell in cells(measure(name, one, options.device))]
+    def row(name: str) -> Iterator[str | None]:
+        for data in DATASETS:
+            if name in options.models and data in options.datasets:
+                yield from cells(measure(name, report.dataset(data, options.data), options.device))
+            else:
+                yield from [None] * len(columns)
 
     header = ["Model", *(f"{title}: {one}" for title in DATASETS.values() for one in columns)]
     table = f"epochs-{options.device}" + "-float32" * (not can_lower)

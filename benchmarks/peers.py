@@ -29,7 +29,7 @@ def compressed(matrix: SparseMatrix) -> Weighted:
     rows = matrix.by_row
     shape = (len(rows.starts) - 1, len(matrix.by_column.starts) - 1)
     entries = torch.stack([torch.repeat_interleave(rows.starts.diff()), rows.columns]).long()
-    entries, weight = sort_edge_index(entries, matrix.weight[rows.entry], max(shape))
+    entries, weight = sort_edge_index(entries, matrix.in_rows, max(shape))
     return EdgeIndex(entries, sparse_size=shape, sort_order="row").fill_cache_(), weight
 
 
@@ -140,6 +140,12 @@ class TextINGPeer(Peer):
         return self.head(product(data.readout, g) + largest), 0.0
 
 
+class GCNPeer(Peer):
+    def forward(self, data: Data) -> tuple[Tensor, float]:
+        h = product(data.adjacency, self.on_nodes(self.of_words(data), data)).relu()
+        return self.head(product(data.readout, h)), 0.0
+
+
 class WindowGCNPeer(Peer):
     def __init__(self, ours: Any) -> None:
         super().__init__(ours)
@@ -229,6 +235,7 @@ PEERS: dict[str, Any] = {
     "texting": TextINGPeer,
     "window-gcn": WindowGCNPeer,
     "knn-sgc": KnnSGCPeer,
+    "gcn": GCNPeer,
     "textgcn": TextGCNPeer,
     "pdgcn": PDGCNPeer,
 }

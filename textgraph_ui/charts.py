@@ -35,13 +35,21 @@ def safe(text: object, length: int = 60) -> str:
     return escape(shortened(str(translated(text)), length), quote=False)
 
 
-def show(
-    figure: go.Figure, height: int, key: str, title: str, *, clickable: bool = False
-) -> dict[str, Any] | None:
-    """Draw `figure`. If it is `clickable`, returns the point that has just been clicked.
+def click_on(key: str) -> dict[str, Any] | None:
+    """The point of a `clickable` chart that has just been clicked. Ask before drawing the chart."""
+    event = st.session_state.get(_clickable_key(key))
+    if not (event and event["selection"]["points"]):
+        return None
+    st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
+    return dict(event["selection"]["points"][0])
 
-    `title` is for its saved file, which has no page around it.
-    """
+
+def _clickable_key(key: str) -> str:
+    return f"{key}_{st.session_state.setdefault(f'{key}_turn', 0)}"
+
+
+def show(figure: go.Figure, height: int, key: str, title: str, *, clickable: bool = False) -> None:
+    """`title` is for its saved file, which has no page around it."""
     size = 17 if state.presenting() else 13
     above = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     figure.update_layout(
@@ -55,18 +63,17 @@ def show(
     figure.update_xaxes(**axes).update_yaxes(**axes)
     figure.update_traces(cliponaxis=False, selector={"type": "scatter"})  # a dot at 100 % is whole
     config = {"displayModeBar": False}
-    turn = st.session_state.setdefault(f"{key}_turn", 0)
     with saving.corner(key, lambda: saving.chart_files(for_print(figure, title), key)):
         if not clickable:
             st.plotly_chart(figure, key=key, config=config)
-            return None
-        event = st.plotly_chart(
-            figure, key=f"{key}_{turn}", config=config, on_select="rerun", selection_mode="points"
+            return
+        st.plotly_chart(
+            figure,
+            key=_clickable_key(key),
+            config=config,
+            on_select="rerun",
+            selection_mode="points",
         )
-    if not event.selection.points:
-        return None
-    st.session_state[f"{key}_turn"] += 1  # a new key forgets the click, so that it acts once
-    return dict(event.selection.points[0])
 
 
 def for_print(figure: go.Figure, title: str) -> go.Figure:

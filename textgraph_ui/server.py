@@ -52,8 +52,7 @@ def _warm_up() -> None:
     with WARMING:
         from textgraph_core.data.store import DatasetStore
 
-        # One thread answers faster for one document, and leaves the other cores to training.
-        import_module("torch").set_num_threads(1)
+        import_module("textgraph_ui.cores").use_one()
         import_module("textgraph_ui.document.picture")
     gc.freeze()  # or each search for garbage goes through all of torch, and holds up a click
     DatasetStore().tidy()

@@ -143,3 +143,13 @@ def test_the_map_keeps_a_labels_documents_together(toy, trained):
         np.full(len(places), np.inf)
     )
     assert (points.label.to_numpy()[distances.argmin(axis=1)] == points.label).mean() > 0.85
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(0, 1), (1, 0), (7, 7), (0, 30), (3, 9), (6600, 932)])
+def test_they_agree_with_scipy_at_the_edges_too(right, wrong):
+    expected = stats.binomtest(right, right + wrong)
+    assert comparison.wilson_interval(right / (right + wrong), right + wrong) == pytest.approx(
+        tuple(expected.proportion_ci(method="wilson"))
+    )
+    assert comparison.mcnemar(right, wrong) == pytest.approx(expected.pvalue)
+    assert comparison.mcnemar(0, 0) == 1

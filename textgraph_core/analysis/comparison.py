@@ -3,8 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist
 
 import pandas as pd
+from scipy.special import bdtr
 
 from textgraph_core.analysis.predictions import beside_labels, held_out_predictions
 from textgraph_core.data.dataset import Dataset
@@ -21,10 +24,13 @@ SIGNIFICANCE = 0.05
 
 def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     """The 95 % interval of an accuracy measured on this many documents."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(round(accuracy * documents), documents).proportion_ci(method="wilson")
-    return float(low), float(high)
+    # Written out, as loading scipy.stats would hold the first page with a score up.
+    imagined = NormalDist().inv_cdf(0.975) ** 2 / documents  # z² more, half of them right
+    centre = accuracy + imagined / 2
+    spread = sqrt(imagined * (accuracy * (1 - accuracy) + imagined / 4))
+    return max(0.0, (centre - spread) / (1 + imagined)), min(
+        1.0, (centre + spread) / (1 + imagined)
+    )
 
 
 def score_line(run: RunInfo) -> str:
@@ -53,9 +59,7 @@ def score_line(run: RunInfo) -> str:
 
 def mcnemar(wins: int, losses: int) -> float:
     """The exact test's p, from the documents on which only one of two runs is right."""
-    from scipy.stats import binomtest
-
-    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
 def comparable_runs(

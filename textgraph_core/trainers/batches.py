@@ -3,16 +3,17 @@
 import copy
 from collections.abc import Iterable, Iterator
 
+import psutil
 import torch
 
 from textgraph_core.models.base import AnyModel, Batch
 from textgraph_core.models.ops.moving import bytes_of, move
 from textgraph_core.text.vocabulary import Documents
 
-HOST_BYTES = 300_000_000
-# Of a GPU's free memory. In training a batch grows to twice its size, with what is worked out from
-# it, and the model and its steps need the rest.
-GPU_SHARE = 0.2
+# Of the free memory. In training a batch grows to twice its size, with what is worked out from it,
+# and the model and its steps need the rest.
+GPU_SHARE, HOST_SHARE = 0.2, 0.1
+HOST_BYTES = 800_000_000  # at most, as a container may have less than its host says is free
 
 
 class Batches:
@@ -50,4 +51,4 @@ def budget(device: str) -> float:
         return GPU_SHARE * (
             torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()
         )
-    return HOST_BYTES
+    return min(HOST_BYTES, HOST_SHARE * psutil.virtual_memory().available)

@@ -16,7 +16,7 @@ from textgraph_core.figures import percent
 from textgraph_core.runs.run import Run
 from textgraph_core.runs.workspace import Workspace
 from textgraph_core.translation import Phrase, enumerated, sentences, tr
-from textgraph_ui import actions, empty_states, plain, state, store
+from textgraph_ui import actions, cores, empty_states, plain, state, store
 from textgraph_ui.actions import Done
 from textgraph_ui.apply.label_file import choose_texts
 from textgraph_ui.data.reading import read_upload
@@ -106,7 +106,8 @@ def pseudo_label_view(selection: Selection) -> None:
 
 @store.cached(2, Phrase("Predicting…"))
 def _offers(source: str, run: Run, dataset: Dataset, _texts: pd.Series) -> pd.DataFrame:
-    offers = pseudo_labels(run.predictor, dataset, _texts, most=len(_texts))
+    with cores.using_all():
+        offers = pseudo_labels(run.predictor, dataset, _texts, most=len(_texts))
     offers = offers.iloc[offers.groupby("predicted").cumcount().argsort(kind="stable")]
     own = dataset.frame[dataset.frame.label == ""].drop_duplicates("text")
     rows = offers.text.map(dict(zip(own.text, own.index, strict=True)))

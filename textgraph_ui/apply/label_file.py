@@ -13,7 +13,7 @@ from textgraph_core.errors import AmbiguousError
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
 from textgraph_core.translation import Phrase, sentences, tr
-from textgraph_ui import plain, store, tables, widgets
+from textgraph_ui import cores, plain, store, tables, widgets
 from textgraph_ui.data.reading import FORMATS, Read, read_upload
 from textgraph_ui.scores import warn_if_uncalibrated
 from textgraph_ui.selection import Selection
@@ -106,4 +106,5 @@ def _proposed(key: str, _read: Read) -> list[str]:
 
 @store.cached(2, Phrase("Labelling…"))
 def _predictions(key: str, run: Run, _texts: pd.Series) -> pd.DataFrame:
-    return labelling.predict_texts(run.predictor, _texts)
+    with cores.using_all():
+        return labelling.predict_texts(run.predictor, _texts)

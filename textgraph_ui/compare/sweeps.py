@@ -219,12 +219,12 @@ def _results(selection: Selection, sweep: Sweep, was_active: bool) -> None:
         plain.notice(plain.line(headline and plain.bold(headline), rest))
     if not done:
         return
-    point = charts.show(_figure(sweep, results), 330, "sweep", _name(sweep), clickable=True)
+    if (point := charts.click_on("sweep")) and point.get("customdata"):
+        state.go_to_run(selection.dataset_id, point["customdata"][0])
+    charts.show(_figure(sweep, results), 330, "sweep", _name(sweep), clickable=True)
     with widgets.row(key="under sweep", wrap=False):
         plain.caption(tr("Click a seed's dot for that run's errors."))
         saving.printed_files(sweep_table(sweep, results), "sweep", type="tertiary")
-    if point and point.get("customdata"):
-        state.go_to_run(selection.dataset_id, point["customdata"][0])
 
 
 @store.cached(8)

@@ -77,7 +77,8 @@ def label_chart(dataset: Dataset, height: int, clickable: bool = False) -> str |
         if len(shown) == len(counts)
         else tr("The largest {count} of {total}", count=len(shown), total=len(counts))
     )
-    point = charts.show(
+    point = charts.click_on("label_counts")
+    charts.show(
         charts.label_bars(shown, colours_of(dataset), title),
         min(height, 90 + 34 * len(shown)),
         "label_counts",

@@ -11,7 +11,7 @@ from textgraph_core.figures import counted
 from textgraph_core.pictures.colours import PALETTE
 from textgraph_core.runs.run import Run
 from textgraph_core.translation import Phrase, tr, translated
-from textgraph_ui import charts, empty_states, plain, state, store, tables, widgets
+from textgraph_ui import charts, cores, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.errors import remedies
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
@@ -74,6 +74,9 @@ def causes_view(selection: Selection) -> None:
 def map_view(selection: Selection) -> None:
     if not empty_states.has_documents(selection):
         return
+    if point := charts.click_on("map"):
+        state.open_document(int(point["customdata"][0]))
+        state.go("document", pane=None)
     points, colours = _map(selection.run, selection.dataset), selection.colours
     # Once the colours are used up, they come round again with another shape.
     turns = {label: place // len(PALETTE) for place, label in enumerate(selection.run.info.labels)}
@@ -109,7 +112,7 @@ def map_view(selection: Selection) -> None:
     hidden = {"visible": False}
     legend = {"orientation": "v", "y": 1, "yanchor": "top", "itemsizing": "constant"}
     figure = go.Figure(traces, {"xaxis": hidden, "yaxis": hidden, "legend": legend})
-    point = charts.show(
+    charts.show(
         figure,
         520,
         "map",
@@ -132,9 +135,6 @@ def map_view(selection: Selection) -> None:
             documents=which,
         )
     )
-    if point:
-        state.open_document(int(point["customdata"][0]))
-        state.go("document", pane=None)
 
 
 @store.cached(4, Phrase("Measuring the errors…"))
@@ -144,4 +144,5 @@ def _signs(run: Run, dataset: Dataset, others: tuple[Run, ...]) -> pd.DataFrame:
 
 @store.cached(4, Phrase("Laying out the map…"))
 def _map(run: Run, dataset: Dataset) -> pd.DataFrame:
-    return findings.points(run, dataset)
+    with cores.using_all():
+        return findings.points(run, dataset)

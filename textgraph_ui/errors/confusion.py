@@ -54,11 +54,13 @@ def headline(selection: Selection) -> None:
 
 def matrix_view(selection: Selection) -> None:
     matrix = confusion_matrix(selection.run.info.scores.confusion)
+    shown = most_confused(matrix)
+    if point := charts.click_on("confusion"):
+        state.put(given=shown.index[point["y"]], predicted=shown.columns[point["x"]])
     cell = (state.get("given"), state.get("predicted"))
     left, right = st.columns([1, 1.3])
     with left:
-        shown = most_confused(matrix)
-        point = charts.show(
+        charts.show(
             charts.confusion(shown, cell, HEIGHT),
             HEIGHT,
             "confusion",
@@ -68,9 +70,6 @@ def matrix_view(selection: Selection) -> None:
             ),
             clickable=True,
         )
-        if point:
-            state.put(given=shown.index[point["y"]], predicted=shown.columns[point["x"]])
-            st.rerun()
         part = (
             tr(
                 "The {count} most confused of {total} labels; By label has them all.",

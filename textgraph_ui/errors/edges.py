@@ -9,7 +9,7 @@ from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted
 from textgraph_core.runs.run import Run
 from textgraph_core.translation import Phrase, tr
-from textgraph_ui import empty_states, plain, state, store, tables, widgets
+from textgraph_ui import cores, empty_states, plain, state, store, tables, widgets
 from textgraph_ui.errors.confusion import predictions_of
 from textgraph_ui.selection import Selection
 
@@ -66,4 +66,5 @@ def _list(part: pd.DataFrame, is_wrong: bool) -> None:
 
 @store.cached(4, Phrase("Cutting every edge…"))
 def _turned(run: Run, dataset: Dataset) -> pd.DataFrame:
-    return findings.turned(run, dataset)
+    with cores.using_all():
+        return findings.turned(run, dataset)

@@ -1,7 +1,5 @@
 """What an encoder or the multilingual vectors will cost, said before the job starts."""
 
-import torch
-
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.features.known_encoders import KNOWN_ENCODERS, KnownEncoder, known_encoder
 from textgraph_core.features.precision import instructions
@@ -10,7 +8,7 @@ from textgraph_core.figures import duration
 from textgraph_core.recipes.training import ModelSettings
 from textgraph_core.text.corpus import Corpus
 from textgraph_core.translation import sentences, tr
-from textgraph_ui import store
+from textgraph_ui import cores, store
 
 SAMPLED_TEXTS = 300
 # Words a second on two cores, as in docs/results.md. Both known encoders have the same size.
@@ -29,8 +27,8 @@ def cost_of(settings: ModelSettings, dataset: Dataset, device: str) -> str:
     if not (known := known_encoder(settings.encoder_name, english)):
         return ""
     encoding = words / (WITH_INT8 if "int8" in instructions() else WITHOUT_INT8)
-    cores = (min(torch.get_num_threads(), 8) / 2) ** 0.7
-    seconds = LOADING_SECONDS + (encoding + words / TRAINING) / cores
+    speed = (min(cores.ALL, 8) / 2) ** 0.7
+    seconds = LOADING_SECONDS + (encoding + words / TRAINING) / speed
     likely = (
         tr("Training likely takes about {time}.", time=duration(seconds))
         if device == "cpu"

@@ -15,7 +15,7 @@ warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invaria
 def neighbour_max(A: SparseMatrix, x: Tensor) -> Tensor:
     """(n, d) out[i] = max over A's entries (i, j) of A_ij x[j]. Every row must have an entry."""
     rows = A.by_row
-    weight = A.weight.index_select(0, rows.entry)
+    weight = rows.arranged(A.weight)
     if gains_by_compiling(x) or (x.is_cpu and not torch.is_grad_enabled()):
         return _InOnePass.apply(rows, weight, x.contiguous())
     return by_messages(rows, weight, x)

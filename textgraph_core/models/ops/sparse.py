@@ -1,6 +1,7 @@
 """A sparse matrix product that is fast in both directions on every device."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,14 +39,17 @@ class Layout:
         starts = offsets_of(np.bincount(rows, minlength=height))
         return Layout(index_tensor(starts), index_tensor(columns[order]), index_tensor(order))
 
-    def multiply(self, weight: Tensor, x: Tensor) -> Tensor:
+    def arranged(self, weight: Tensor) -> Tensor:
+        return weight.index_select(0, self.entry)
+
+    def multiply(self, arranged: Tensor, x: Tensor) -> Tensor:
         with torch.autocast("cpu", enabled=False):  # which would copy x to float32
             return F.embedding_bag(
                 self.columns,
                 x.contiguous(),
                 self.starts,
                 mode="sum",
-                per_sample_weights=weight.index_select(0, self.entry).to(x.dtype),
+                per_sample_weights=arranged.to(x.dtype),
                 include_last_offset=True,
             )
 
@@ -77,13 +81,22 @@ class SparseMatrix:
     def T(self) -> "SparseMatrix":
         return SparseMatrix(self.weight, self.by_column, self.by_row)
 
+    # Arranging a corpus's millions of weights takes as long as the product, so it is done once.
+    @cached_property
+    def in_rows(self) -> Tensor:
+        return self.by_row.arranged(self.weight)
+
+    @cached_property
+    def in_columns(self) -> Tensor:
+        return self.by_column.arranged(self.weight)
+
     def scaled(self, factors: Tensor | None) -> "SparseMatrix":
         """Each entry times its factor."""
         return self if factors is None else replace(self, weight=self.weight * factors)
 
     def __matmul__(self, x: Tensor) -> Tensor:
         if self.weight.requires_grad:  # only when explaining; torch's own gradient is slower
-            return self.by_row.multiply(self.weight, x)
+            return self.by_row.multiply(self.by_row.arranged(self.weight), x)
         product: Tensor = _Product.apply(self, x)
         return product
 
@@ -94,8 +107,8 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, matrix: SparseMatrix, x: Tensor) -> Tensor:
         ctx.matrix = matrix
-        return matrix.by_row.multiply(matrix.weight, x.detach())
+        return matrix.by_row.multiply(matrix.in_rows, x.detach())
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:
-        return None, ctx.matrix.by_column.multiply(ctx.matrix.weight, gradient)
+        return None, ctx.matrix.by_column.multiply(ctx.matrix.in_columns, gradient)
