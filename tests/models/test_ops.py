@@ -45,10 +45,9 @@ def test_blending_has_the_gradients_of_torchs_lerp(compiled):
 
 @pytest.mark.parametrize("then", [None, torch.sigmoid, torch.tanh])
 @pytest.mark.parametrize(("rows", "bias"), [(3, True), (256, False), (1001, True)])
-def test_a_dense_layer_is_a_linear_one_for_any_number_of_rows(rows, bias, then, monkeypatch):
-    monkeypatch.setattr(
-        f"{Dense.__module__}.ONEDNN_IN_FLOAT32", torch.backends.mkldnn.is_available()
-    )
+@pytest.mark.parametrize("by_onednn", [False, torch.backends.mkldnn.is_available()])
+def test_a_dense_layer_is_a_linear_one(rows, bias, then, by_onednn, monkeypatch):
+    monkeypatch.setattr(f"{Dense.__module__}.ONEDNN_IN_FLOAT32", by_onednn)
     torch.manual_seed(0)
     layer = Dense(12, 5, bias=bias)
     parts = [torch.randn(rows, width, requires_grad=True) for width in (4, 8)]
@@ -61,6 +60,16 @@ def test_a_dense_layer_is_a_linear_one_for_any_number_of_rows(rows, bias, then, 
         lowered = layer(*parts, then=then)
     for one, other in zip(with_gradients(lowered, inputs), expected, strict=True):
         assert (one - other).norm() < 0.02 * other.norm()
+
+
+def test_roughness_is_the_sum_over_edges_and_has_its_gradient(trained):
+    classifier = trained("window-gcn", directed=True).predictor
+    A = classifier.model.batch(classifier.encode(["barn tide barn comet reef", "star"])).adjacency
+    h = torch.randn(A.nodes, 5, requires_grad=True)
+    by_entries = (torch.tensor(A.given) @ (h[A.receiver] - h[A.sender]).square()).sum() / 2
+    torch.testing.assert_close(
+        *(with_gradients(total / 50, [h]) for total in (A.roughness(h), by_entries))
+    )
 
 
 def test_each_dropout_is_independent_of_the_last_and_follows_the_seed():

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from textgraph_core.arrays import Floats, Ints
@@ -157,5 +158,18 @@ class Adjacency:
     def roughness(self, h: Tensor) -> Tensor:
         """trace(Hᵀ(D − A)H) on the graph as given: the sum over its edges of A_ij ‖h_i − h_j‖²."""
         given = self.matrix(self.once("given", lambda: float_tensor(self.given)))
-        degree = self.once("degree", lambda: given @ h.new_ones(self.nodes, 1))
-        return (h * (degree * h - given @ h)).sum()
+        degree = self.once("degree", lambda: given @ given.weight.new_ones(self.nodes, 1))
+        return _Quadratic.apply(h, given, degree)
+
+
+class _Quadratic(torch.autograd.Function):
+    """trace(HᵀLH) for L = D − A. As L is symmetric, the gradient is 2LH, which is already there."""
+
+    @staticmethod
+    def forward(ctx: Any, h: Tensor, A: SparseMatrix, degree: Tensor) -> Tensor:
+        ctx.minus_LH = (A @ h).addcmul_(degree.to(h.dtype), h, value=-1)
+        return -(h * ctx.minus_LH).sum()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.minus_LH * (-2 * gradient), None, None

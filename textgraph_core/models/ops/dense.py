@@ -9,8 +9,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from textgraph_core.features.precision import has_bfloat16
+from textgraph_core.models.ops.elementwise import tanh_
 
 Activation = Callable[[Tensor], Tensor]
 FEWEST_ROWS = 256
@@ -19,6 +21,7 @@ SIZES_PER_DOUBLING = 8
 ONEDNN_IN_FLOAT32 = has_bfloat16("cpu") and "AMD" in torch.cpu.get_capabilities().get(
     "cpu_name", ""
 )
+_IN_PLACE: dict[Activation, Activation] = {torch.sigmoid: torch.sigmoid_, torch.tanh: tanh_}
 _SLOPES = {
     "sigmoid": torch.ops.aten.sigmoid_backward.grad_input,
     "tanh": torch.ops.aten.tanh_backward.grad_input,
@@ -32,8 +35,12 @@ class Dense(nn.Linear):
         gains = ONEDNN_IN_FLOAT32 or torch.is_autocast_enabled("cpu")
         if gains and x.is_cpu and x.dim() == 2 and len(x) >= FEWEST_ROWS:
             return _Padded.apply(then.__name__ if then else "none", self.weight, self.bias, *parts)
-        y = super().forward(torch.cat(parts, dim=-1) if parts[1:] else x)
-        return then(y) if then else y
+        # Each part meets its own block of W, which spares copying them side by side.
+        blocks = self.weight.split([part.shape[-1] for part in parts], dim=1)
+        y = F.linear(x, blocks[0], self.bias)
+        for part, block in zip(parts[1:], blocks[1:], strict=True):
+            y = y.addmm_(part.to(y.dtype), block.T.to(y.dtype))
+        return _IN_PLACE[then](y) if then else y
 
 
 class _Padded(torch.autograd.Function):

@@ -1,4 +1,4 @@
-"""Blending, standardising, and changes of precision."""
+"""Tanh, blending, standardising, and changes of precision."""
 
 from typing import Any
 
@@ -23,7 +23,24 @@ def raised(x: Tensor) -> Tensor:
 
 
 def tanh(x: Tensor) -> Tensor:
-    return lowered(x).tanh()
+    return tanh_(lowered(x).clone())
+
+
+def tanh_(x: Tensor) -> Tensor:
+    """In place. On a CPU, 2σ(2x) − 1 takes half the time, but bfloat16 is too coarse for it."""
+    return _Tanh.apply(x) if x.is_cpu and x.dtype == torch.float32 else x.tanh_()
+
+
+class _Tanh(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor) -> Tensor:
+        ctx.mark_dirty(x.mul_(2).sigmoid_().mul_(2).sub_(1))
+        ctx.save_for_backward(x)
+        return x
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        return torch.ops.aten.tanh_backward(gradient, *ctx.saved_tensors)
 
 
 def blend(start: Tensor, end: Tensor, share: Tensor) -> Tensor:
