@@ -76,7 +76,8 @@ def cells(seconds: dict[tuple[str, bool], float]) -> list[str]:
         min(seconds["peer", can_lower], seconds["peer", False]),
     )
     plain = [f"{seconds['peer', False] / seconds['ours', False]:.1f} ×"] * can_lower
-    return [f"{ours:#.2g} / {theirs:#.2g}", f"**{theirs / ours:.1f} ×**", *plain]
+    both = " / ".join(f"{one:#.2g}".rstrip(".") for one in (ours, theirs))
+    return [both, f"**{theirs / ours:.1f} ×**", *plain]
 
 
 def main() -> None:
