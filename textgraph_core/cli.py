@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -61,7 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def program() -> NoReturn:
     """`main` in a process of its own."""
-    with own_process():
+    is_server = "app" in sys.argv  # it runs for days, and should give memory back
+    with nullcontext() if is_server else own_process():
         sys.exit(main())
 
 

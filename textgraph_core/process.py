@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-TRIM_THRESHOLD, MMAP_THRESHOLD = -1, -3  # glibc's numbers for these settings
+TRIM_THRESHOLD, MMAP_MAX = -1, -4  # glibc's numbers for these settings
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -28,5 +28,5 @@ def _keep_freed_memory() -> None:
     """glibc hands a step's tensors back to the system, which clears them page by page."""
     if platform.libc_ver()[0] == "glibc":
         library = ctypes.CDLL(None)
-        library.mallopt(MMAP_THRESHOLD, 32 * 2**20)
+        library.mallopt(MMAP_MAX, 0)  # even the largest tensors come from the heap
         library.mallopt(TRIM_THRESHOLD, 256 * 2**20)

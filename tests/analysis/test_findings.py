@@ -12,6 +12,7 @@ SLOW_WORK = (
     "document_map.document_map",
     "edge_worth.turned_by_edges",
     "doubtful_labels.cross_validated",
+    "doubtful_labels.doubtful_labels",
     "graph_sizes.graph_sizes",
 )
 
@@ -20,7 +21,8 @@ def every_finding(run, dataset):
     of_run = (findings.signs, findings.points, findings.turned)
     return [
         *(finding(run, dataset) for finding in of_run),
-        *(finding(dataset) for finding in (findings.cross_validated, findings.sizes)),
+        *findings.doubts(dataset),
+        findings.sizes(dataset),
     ]
 
 

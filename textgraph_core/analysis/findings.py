@@ -12,7 +12,7 @@ import pandas as pd
 
 from textgraph_core.analysis import document_map, doubtful_labels, edge_worth, graph_sizes
 from textgraph_core.analysis.error_signs import AGREED, SIGNS, all_agree, error_signs
-from textgraph_core.analysis.predictions import held_out_predictions
+from textgraph_core.analysis.predictions import beside_labels, held_out_predictions
 from textgraph_core.analysis.similar import TrainingIndex
 from textgraph_core.builders.own import file_version
 from textgraph_core.data.dataset import Dataset
@@ -70,6 +70,17 @@ def cross_validated(dataset: Dataset) -> pd.DataFrame:
     return _kept("folds", work, dataset, columns=dataset.trainable_labels())
 
 
+def doubts(dataset: Dataset) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The training split's `cross_validated` probabilities, and its `doubtful_labels`."""
+    probabilities, columns = cross_validated(dataset), ["doubt", "listed"]
+
+    def work() -> pd.DataFrame:
+        return doubtful_labels.doubtful_labels(probabilities, dataset)[columns]
+
+    found = _kept("doubts", work, dataset, columns=columns)
+    return probabilities, beside_labels(probabilities.loc[found.index], dataset).join(found)
+
+
 def sizes(dataset: Dataset) -> pd.DataFrame:
     def work() -> pd.DataFrame:
         return graph_sizes.graph_sizes(dataset).reset_index(drop=True)
@@ -85,7 +96,7 @@ def preparing(run: Run, dataset: Dataset) -> Iterator[object]:
     yield points(run, dataset)
     if edge_worth.has_edges(run.predictor):
         yield turned(run, dataset)
-    yield cross_validated(dataset)
+    yield doubts(dataset)
     yield sizes(dataset)
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from textgraph_core.analysis import findings
 from textgraph_core.analysis.doubtful_labels import doubtful_labels
-from textgraph_core.analysis.findings import cross_validated
 from textgraph_core.data.dataset import Dataset
 from textgraph_core.figures import counted, percent
 from textgraph_core.runs.run import Run
@@ -47,8 +47,12 @@ def show(selection: Selection) -> None:
 @store.cached(4, Phrase("Judging the labels…"))
 def _cases(dataset: Dataset, run: Run | None) -> tuple[int, pd.DataFrame]:
     """How many labels were judged, and the doubtful ones that nobody has corrected."""
-    probabilities = run.probabilities if run else cross_validated(dataset)
-    table = doubtful_labels(probabilities, dataset).join(dataset.frame[["original", "place"]])
+    probabilities, table = (
+        (run.probabilities, doubtful_labels(run.probabilities, dataset))
+        if run
+        else findings.doubts(dataset)
+    )
+    table = table.join(dataset.frame[["original", "place"]])
     table = table[table.label == table.original]
     order = np.argsort(-probabilities.loc[table.index].to_numpy(), axis=1)
     likely = probabilities.columns.to_numpy()[order[:, : review_list.NUMBERED_LABELS + 1]]

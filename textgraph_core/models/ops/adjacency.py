@@ -42,8 +42,8 @@ class Links:
         given = np.ones_like(similarity) if graph.weights_are_similarities else similarity
         return Links(
             word_ids[graph.nodes.word],
-            receiver=np.r_[edges.target, edges.source],
-            sender=np.r_[edges.source, edges.target],
+            receiver=np.concatenate([edges.target, edges.source], dtype=np.int32),
+            sender=np.concatenate([edges.source, edges.target], dtype=np.int32),
             side=np.repeat(np.array([ALONG, AGAINST], np.int8), len(edges)),
             relation=np.tile(edges.relation, 2),
             given=given,
@@ -79,7 +79,7 @@ class Links:
         return replace(self, formula=formula, weight=weight)
 
     def _with_loops_on(self, nodes: Ints) -> "Links":
-        ones = np.ones(len(nodes), np.float32)
+        nodes, ones = nodes.astype(np.int32), np.ones(len(nodes), np.float32)
         return replace(
             self,
             receiver=np.r_[self.receiver, nodes],
@@ -109,17 +109,14 @@ class Adjacency:
 
     @staticmethod
     def of(links: Links) -> "Adjacency":
-        indices = (x.astype(np.int32) for x in (links.word_ids, links.receiver, links.sender))
-        word_ids, receiver, sender = indices
-        weight = float_tensor(links.weight)
         return Adjacency(
-            word_ids,
-            receiver,
-            sender,
+            links.word_ids.astype(np.int32),
+            links.receiver,
+            links.sender,
             links.side,
             links.relation,
             links.given,
-            weight,
+            float_tensor(links.weight),
             links.formula,
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 
@@ -54,7 +55,7 @@ class PairWeights(nn.Module):
 
     def rows_of(self, A: Adjacency) -> list[Tensor]:
         """The distinct rows of the table that A uses, and (E,) each entry's place among them."""
-        keys, key_of_entry = np.unique(self._keys_of(A), return_inverse=True)
+        key_of_entry, keys = pd.factorize(self._keys_of(A), sort=True)
         table = self.keys.numpy() if self.keys.is_cpu else self._keys_on_host
         found = np.searchsorted(table, keys).clip(max=len(table) - 1)
         has_own = (table[found] == keys) & (found != SHARED)
