@@ -63,7 +63,9 @@ class PairWeights(nn.Module):
         return [torch.from_numpy(np.r_[SHARED, found[has_own]]), index_tensor(of_key[key_of_entry])]
 
     def _keys_of(self, A: Links | Adjacency) -> Ints:
-        ids = A.word_ids.astype(np.int64)
-        sender, receiver = ids[A.sender], ids[A.receiver]
-        known = (sender != UNKNOWN) & (receiver != UNKNOWN)
-        return np.where(known, sender * self.words + receiver, SHARED_KEY)
+        # In place, as a very long text has millions of entries.
+        ids, is_unknown = A.word_ids, A.word_ids == UNKNOWN
+        keys = (ids.astype(np.int64) * self.words)[A.sender]
+        keys += ids[A.receiver]
+        keys[is_unknown[A.sender] | is_unknown[A.receiver]] = SHARED_KEY
+        return keys
