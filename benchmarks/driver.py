@@ -193,5 +193,6 @@ class App:
         assert box
         self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
         self.page.locator(".hovertext").first.wait_for()
+        self.settle()  # or it may still have a point that the pointer passed on its way
         self.page.mouse.down()
         self.page.mouse.up()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
@@ -5,6 +7,8 @@ from python_calamine import CalamineWorkbook
 from tests.support import csv_text, dataset_of, toy_rows
 from textgraph_core import Request, Workspace, train
 from textgraph_core.data.versions import Changes, revise
+from textgraph_core.trainers import sweeps
+from textgraph_core.trainers.jobs import JobQueue
 
 
 @pytest.mark.slow
@@ -161,3 +165,24 @@ def test_renaming_exporting_deleting_and_importing_a_run(app, look, home, toy, t
     assert not workspace.has("run", run_id)
     app.upload(exported)
     expect(app.page.locator(".st-key-run_card")).to_contain_text("Keeper")
+
+
+def test_a_click_on_a_chart_leads_to_what_it_shows(app, look, home, toy):
+    queue = JobQueue(Workspace(home))
+    queue.workspace.add_dataset(toy)
+    sweeps.queue_sweep(queue, toy.info.id, Request(model="pdgcn"), "d", [2, 4], 1)
+    app.open("errors?run=sample-news-pdgcn&errors=map")
+    app.click_point(app.page.locator(".scatterlayer .point").last)
+    expect(app.page).to_have_url(re.compile(r"doc=\d+"))
+
+    app.open("data?dataset=sample-news")
+    app.click_point(app.page.locator(".barlayer .point").first)
+    expect(app.page).to_have_url(re.compile("label=health"))
+    app.settle()
+    look("label")
+
+    app.open(f"compare?dataset={toy.info.id}&compare=sweep")
+    expect(app.text("validation documents")).to_be_visible()
+    app.settle()
+    app.click_point(app.page.locator(".scatterlayer .trace").last.locator(".point").first)
+    expect(app.page).to_have_title("Errors · TextGraph Lab")
