@@ -59,7 +59,8 @@ def column(folder: Path | None, is_large: bool) -> Iterator[str]:
         yield from calls(home, values["zh"], LONG if is_large else SHORT)
 
 
-def calls(home: Path, zh: str, words: int) -> Iterator[str]:
+def calls(home: Path, zh: str, words: int) -> list[str]:
+    """A list, as the other column must not run while this one's workspace is the current one."""
     workspace = Workspace(home)
     oldest = next(info for info in reversed(workspace.runs()) if info.id.startswith("texting"))
     run, texts = workspace.run(oldest.id), textgraph_core.load_dataset(zh).frame.text.tolist()
@@ -67,8 +68,8 @@ def calls(home: Path, zh: str, words: int) -> Iterator[str]:
     names |= {"home": home, "zh": zh, "run": run, "texts": texts}
     names["long_text"] = "".join(texts)[: CHARACTERS_IN_A_WORD * words]
     with patch.dict(os.environ, TEXTGRAPH_HOME=str(home)):
-        for call in CALLS.values():
-            yield f"{min(repeat(call, number=1, repeat=3, globals=names)):.2f} s"
+        times = (repeat(call, number=1, repeat=3, globals=names) for call in CALLS.values())
+        return [f"{min(three):.2f} s" for three in times]
 
 
 def main() -> None:

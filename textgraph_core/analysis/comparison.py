@@ -28,9 +28,8 @@ def wilson_interval(accuracy: float, documents: int) -> tuple[float, float]:
     imagined = NormalDist().inv_cdf(0.975) ** 2 / documents  # z² more, half of them right
     centre = accuracy + imagined / 2
     spread = sqrt(imagined * (accuracy * (1 - accuracy) + imagined / 4))
-    return max(0.0, (centre - spread) / (1 + imagined)), min(
-        1.0, (centre + spread) / (1 + imagined)
-    )
+    low, high = (end / (1 + imagined) for end in (centre - spread, centre + spread))
+    return max(0.0, low), min(1.0, high)
 
 
 def score_line(run: RunInfo) -> str:
